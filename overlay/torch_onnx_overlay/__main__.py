@@ -1,0 +1,3 @@
+from torch_onnx_overlay import _cli
+
+raise SystemExit(_cli.main())

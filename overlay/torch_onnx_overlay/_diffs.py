@@ -1,0 +1,86 @@
+"""Apply git diffs to text: exact and unique context, at any offset, with no fuzz."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+
+import unidiff
+
+
+class PatchError(Exception):
+    """A patch is damaged, or does not match the source."""
+
+
+@dataclasses.dataclass(frozen=True)
+class _Hunk:
+    line: int
+    old: str
+    new: str
+    # As in `git apply`, a hunk that touched an end of the file must touch it again.
+    at_start: bool
+    at_end: bool
+
+
+def split(text: str) -> tuple[str, dict[str, str]]:
+    """Cut a patch into the text before its diffs, and the diff of each path."""
+    head, *parts = re.split(r"^(?=diff --git a/)", text, flags=re.MULTILINE)
+    return head, {p.partition("\n")[0].rpartition(" b/")[2]: p for p in parts}
+
+
+def apply(diff: str, source: str | None, *, reverse: bool = False) -> str | None:
+    """Apply one file's diff. None stands for a file that does not exist."""
+    try:
+        (file,) = unidiff.PatchSet(diff)
+    except (unidiff.UnidiffParseError, ValueError) as error:
+        raise PatchError(f"the diff is damaged: {error}".strip()) from error
+    creates, deletes = file.source_file == "/dev/null", file.target_file == "/dev/null"
+    if not file and not creates:
+        raise PatchError("the diff is damaged: it has no hunk")
+    if reverse:
+        creates, deletes = deletes, creates
+    if creates != (source is None):
+        raise PatchError("the file exists already" if creates else "the file is gone")
+
+    text = source or ""
+    hunks = [_read_hunk(hunk, reverse) for hunk in file]
+    pieces, position = [], 0
+    for start, hunk in sorted(
+        ((_locate(h, text), h) for h in hunks), key=lambda p: p[0]
+    ):
+        if start < position:
+            raise PatchError(f"the hunk at line {hunk.line} overlaps another")
+        pieces += [text[position:start], hunk.new]
+        position = start + len(hunk.old)
+    return None if deletes else "".join(pieces) + text[position:]
+
+
+def _read_hunk(hunk: unidiff.Hunk, reverse: bool) -> _Hunk:
+    lines: list[tuple[str, str]] = []
+    for line in hunk:
+        if line.line_type == "\\":  # No newline at end of file
+            lines[-1] = (lines[-1][0], lines[-1][1].removesuffix("\n"))
+        elif line.line_type:
+            lines.append((line.line_type, line.value))
+    old = "".join(text for kind, text in lines if kind != "+")
+    new = "".join(text for kind, text in lines if kind != "-")
+    start = hunk.source_start
+    if reverse:
+        old, new, start = new, old, hunk.target_start
+    if old == new:
+        raise PatchError(f"the diff is damaged: the hunk at line {start} is empty")
+    at_end = lines[-1][0] != " " or not old.endswith("\n")
+    return _Hunk(start, old, new, at_start=start <= 1, at_end=at_end)
+
+
+def _locate(hunk: _Hunk, text: str) -> int:
+    # The leading newline ties a match to the start of a line, and NUL, which Python
+    # source cannot hold, ties it to an end of the file.
+    haystack = f"\0\n{text}\0"
+    needle = "\0" * hunk.at_start + f"\n{hunk.old}" + "\0" * hunk.at_end
+    found = haystack.find(needle)
+    if found < 0:
+        raise PatchError(f"the hunk at line {hunk.line} does not match")
+    if haystack.find(needle, found + 1) >= 0:
+        raise PatchError(f"the hunk at line {hunk.line} matches more than once")
+    return 0 if hunk.at_start else found - 1

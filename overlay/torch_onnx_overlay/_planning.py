@@ -1,0 +1,186 @@
+"""Decide what becomes of each patch on a release, and produce the patched sources."""
+
+from __future__ import annotations
+
+import dataclasses
+import enum
+import os
+import types
+from collections.abc import Callable, Collection, Mapping
+
+from packaging.specifiers import SpecifierSet
+from packaging.version import Version
+
+from torch_onnx_overlay import _diffs, _series, _upstreams
+
+Reader = Callable[[str], "str | None"]
+
+
+class State(str, enum.Enum):
+    APPLIED = "applied"
+    UPSTREAM = "upstream"
+    NOT_NEEDED = "not-needed"
+    UNSUPPORTED = "unsupported"
+    SKIPPED = "skipped"
+    CONFLICT = "conflict"
+
+
+@dataclasses.dataclass(frozen=True)
+class Outcome:
+    state: State
+    reason: str
+    # The new text of each file that an applied patch changes.
+    files: Mapping[str, str] = dataclasses.field(default_factory=dict)
+
+
+def skipped_names() -> list[str]:
+    return os.environ.get("TORCH_ONNX_OVERLAY_SKIP", "").replace(",", " ").split()
+
+
+def unknown_skipped_names() -> list[str]:
+    known = {name for u in _upstreams.ALL for name in _series.Series(u).names()}
+    return [name for name in skipped_names() if name not in known]
+
+
+def apply_all(
+    diffs: Mapping[str, str], read: Reader, *, reverse: bool = False
+) -> dict[str, str]:
+    """Apply to every file or raise. The result has the new text of each."""
+    if not diffs:
+        raise _diffs.PatchError("the patch is damaged: it changes no module")
+    files = {}
+    for path, diff in diffs.items():
+        try:
+            text = _diffs.apply(diff, read(path), reverse=reverse)
+        except _diffs.PatchError as error:
+            raise _diffs.PatchError(f"{path}: {error}") from error
+        if text is not None:
+            files[path] = text
+    return files
+
+
+def exclusion(patch: _series.Patch, release: Version) -> Outcome | None:
+    """Why the patch's trailers keep it off a release, if they do."""
+    project = patch.series.upstream.distribution
+    if (fixed := patch.trailer("Fixed-in")) and release >= Version(fixed):
+        return Outcome(State.UPSTREAM, f"{project} has the fix since {fixed}")
+    if (since := patch.trailer("Fault-since")) and release < Version(since):
+        return Outcome(State.NOT_NEEDED, f"the fault came with {project} {since}")
+    if release not in (served := SpecifierSet(patch.trailer("Releases") or "")):
+        reason = f"no backport for {project} {release}; it serves {served}"
+        return Outcome(State.UNSUPPORTED, reason)
+    return None
+
+
+def decide(
+    patch: _series.Patch, release: Version, read: Reader, earlier: Mapping[str, State]
+) -> Outcome:
+    """The patch's outcome after the earlier ones. Raises PatchError on a mismatch."""
+    if excluded := exclusion(patch, release):
+        return excluded
+    for need in patch.needs:
+        if need not in earlier:
+            raise _diffs.PatchError(f"needs {need}, which is not before it")
+        state = earlier[need]
+        if state in (State.UNSUPPORTED, State.SKIPPED, State.CONFLICT):
+            return Outcome(state, f"needs {need} ({state.value})")
+
+    diffs = patch.sources_for(release)
+    try:
+        files = apply_all(diffs, read)
+    except _diffs.PatchError as mismatch:
+        try:
+            apply_all(diffs, read, reverse=True)
+        except _diffs.PatchError:
+            raise mismatch from None
+        return Outcome(State.UPSTREAM, "the installed source has the change")
+    backport = patch.backport_for(release)
+    reason = f"through the {backport.stem} backport" if backport else "it matches"
+    return Outcome(State.APPLIED, reason, files)
+
+
+class Plan:
+    """A series applied in order, in memory, to one installation."""
+
+    def __init__(
+        self,
+        series: _series.Series,
+        installation: _upstreams.Installation,
+        left_out: Mapping[str, Outcome] = types.MappingProxyType({}),
+    ) -> None:
+        self.series = series
+        self.installation = installation
+        self.release = series.upstream.release(installation.version)
+        self.outcomes: dict[str, Outcome] = {}
+        self.sources: dict[str, str] = {}
+        self._left_out = left_out
+        self._code: dict[str, types.CodeType] = {}
+        for name in series.names():
+            try:
+                outcome = left_out.get(name) or decide(
+                    series.load(name), self.release, self._read, self.states
+                )
+            except (_diffs.PatchError, ValueError, SyntaxError, OSError) as error:
+                outcome = Outcome(State.CONFLICT, str(error))
+            self.outcomes[name] = outcome
+            self.sources.update(outcome.files)
+
+    @classmethod
+    def of_installed(cls, upstream: _upstreams.Upstream) -> Plan | None:
+        """The plan for this environment, or None if it lacks the project."""
+        installation = upstream.installed()
+        if installation is None:
+            return None
+        skipped = Outcome(State.SKIPPED, "named in TORCH_ONNX_OVERLAY_SKIP")
+        left_out = dict.fromkeys(skipped_names(), skipped)
+        return cls(_series.Series(upstream), installation, left_out)
+
+    @property
+    def states(self) -> dict[str, State]:
+        return {name: outcome.state for name, outcome in self.outcomes.items()}
+
+    def named(self, state: State) -> list[str]:
+        return [name for name, o in self.outcomes.items() if o.state is state]
+
+    def file_name(self, path: str) -> str:
+        """The name of a patched module's file, which does not exist.
+
+        Under the stock name, tracebacks and `inspect` would show stock lines. Outside
+        the stock folder, Dynamo would trace into the exporter.
+        """
+        return str((self.installation.root / path).with_suffix(".overlay.py"))
+
+    def code(self, path: str) -> types.CodeType:
+        if path not in self._code:
+            source, name = self.sources[path], self.file_name(path)
+            self._code[path] = compile(source, name, "exec", dont_inherit=True)
+        return self._code[path]
+
+    def compiled(self, paths: Collection[str]) -> Plan:
+        """This plan, less each patch that touches `paths` and breaks any file's syntax.
+
+        Compiling is most of the overlay's cost, so it waits until a module is wanted.
+        """
+        try:
+            for outcome in self.outcomes.values():
+                if not outcome.files.keys().isdisjoint(paths):
+                    for path in outcome.files:
+                        self.code(path)
+        except SyntaxError:
+            left_out = {**self._left_out, **self._first_broken(path)}
+            return Plan(self.series, self.installation, left_out).compiled(paths)
+        return self
+
+    def _first_broken(self, path: str) -> dict[str, Outcome]:
+        for name, outcome in self.outcomes.items():
+            try:
+                compile(outcome.files.get(path, ""), path, "exec", dont_inherit=True)
+            except SyntaxError as error:
+                reason = f"{path}: line {error.lineno} does not compile: {error.msg}"
+                return {name: Outcome(State.CONFLICT, reason)}
+        raise AssertionError(f"{path} compiles")
+
+    def _read(self, path: str) -> str | None:
+        if path in self.sources:
+            return self.sources[path]
+        return self.installation.read(path)
