@@ -1,0 +1,190 @@
+"""overlay/vendor/: a git repository of upstream's modules, a commit for each patch."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import hashlib
+import json
+import os
+import re
+import shutil
+from collections.abc import Mapping
+
+from overlay_tools import ROOT, ToolError, git, messages
+from torch_onnx_overlay import _diffs, _planning, _upstreams
+
+FOLDER = ROOT / "overlay" / "vendor"
+_RECORD = FOLDER / ".git" / "overlay.json"
+# The user's git settings would change the diffs' bytes, and a bare machine has no name.
+run_git = git.Git(
+    FOLDER,
+    {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_DIFF_OPTS": ""}
+    | {f"GIT_{role}_NAME": "torch-onnx-overlay" for role in ("AUTHOR", "COMMITTER")}
+    | {f"GIT_{role}_EMAIL": "" for role in ("AUTHOR", "COMMITTER")},
+)
+
+
+@dataclasses.dataclass
+class Record:
+    """What scripts/sync and scripts/diff last knew of the tree."""
+
+    versions: dict[str, str]
+    base: str
+    # The newest commit that patches/ is known to hold.
+    saved: str
+    states: dict[str, str] = dataclasses.field(default_factory=dict)
+    # For each applied patch, `store.digest` and `Commit.fingerprint` when they agreed.
+    agreed: dict[str, list[str]] = dataclasses.field(default_factory=dict)
+    stopped_at: str | None = None
+
+    @classmethod
+    def load(cls) -> Record | None:
+        if not _RECORD.exists():
+            return None
+        return cls(**json.loads(_RECORD.read_text(encoding="utf-8")))
+
+    def save(self) -> None:
+        _RECORD.write_text(json.dumps(dataclasses.asdict(self)), encoding="utf-8")
+
+
+@dataclasses.dataclass(frozen=True)
+class Commit:
+    id: str
+
+    @functools.cached_property
+    def _mail(self) -> tuple[messages.Message, dict[str, str]]:
+        options = (
+            "--stdout",
+            "--no-stat",
+            "--no-signature",
+            "--no-renames",
+            "--always",
+        )
+        head, diffs = _diffs.split(run_git("format-patch", *options, "-1", self.id))
+        return messages.Message.parse(head), diffs
+
+    @property
+    def message(self) -> messages.Message:
+        return self._mail[0].with_trailer("Name")
+
+    @property
+    def paths(self) -> list[str]:
+        return list(self._mail[1])
+
+    @property
+    def name(self) -> str:
+        """The `Name` trailer, or else the subject's words."""
+        message = self._mail[0]
+        text = (message.values("Name") or [re.sub(r"^\[.*?\]", "", message.subject)])[
+            -1
+        ]
+        return "-".join(re.findall(r"[a-z0-9]+", text.lower()))
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with the message and the changed lines, but not with their context."""
+        lines = re.findall(r"^[-+].*", "".join(self._mail[1].values()), re.MULTILINE)
+        return hashlib.sha256(
+            "\n".join([self.message.text, *lines]).encode()
+        ).hexdigest()
+
+    def is_made_by(self, path: str, diff: str | None) -> bool:
+        """Whether the diff does to the file just what this commit does."""
+        try:
+            before = run_git.attempt("show", f"{self.id}^:{path}")
+            after = run_git.attempt("show", f"{self.id}:{path}")
+            return diff is not None and _diffs.apply(diff, before) == after
+        except _diffs.PatchError:
+            return False
+
+    def diff(self, path: str) -> str:
+        """The file's diff, with enough context for each hunk to match only once."""
+        for context in (3, 4, 5, 6, 8, 12, 20, 50, 10**6):
+            text = run_git("diff", f"-U{context}", f"{self.id}^", self.id, "--", path)
+            if "\ndeleted file mode" in text:
+                raise ToolError(f"{self.name} deletes {path}, which the hook cannot do")
+            # Blob ids would change whenever an earlier patch does.
+            text = re.sub(r"^index .*\n", "", text, count=1, flags=re.MULTILINE)
+            if self.is_made_by(path, text):
+                return text
+        raise ToolError(f"{self.name} changes {path}, but none of its lines")
+
+
+def head() -> str:
+    return run_git("rev-parse", "HEAD").strip()
+
+
+def is_dirty() -> bool:
+    return bool(run_git("status", "--porcelain"))
+
+
+def commits(record: Record) -> list[Commit]:
+    ids = run_git("rev-list", "--reverse", f"{record.base}..HEAD").split()
+    return list(map(Commit, ids))
+
+
+def read(path: str) -> str | None:
+    return _upstreams.Installation(FOLDER, "").read(path)
+
+
+def write(files: Mapping[str, str]) -> None:
+    for path, text in files.items():
+        (FOLDER / path).parent.mkdir(parents=True, exist_ok=True)
+        (FOLDER / path).write_text(text, encoding="utf-8", newline="\n")
+
+
+def commit(message: messages.Message, name: str) -> Commit:
+    run_git("add", "--all")
+    author = (f"--author={message.author}", f"--date={message.date}")
+    text = message.with_trailer("Name", name).text
+    run_git("commit", *author, "--cleanup=verbatim", "--file=-", stdin=text)
+    return Commit(head())
+
+
+def remember(commit: Commit, digest: str) -> None:
+    """Keep the commit, as the base of a three-way merge onto another release."""
+    run_git("update-ref", f"refs/patches/{commit.name}/{digest}", commit.id)
+
+
+def remembered(name: str, digest: str) -> str | None:
+    found = run_git.attempt("rev-parse", "--verify", f"refs/patches/{name}/{digest}")
+    return found and found.strip()
+
+
+def start(
+    installations: Mapping[_upstreams.Upstream, _upstreams.Installation],
+) -> Record:
+    """Replace the tree by stock modules. The old one is kept in the reflog of `backup`."""
+    if _RECORD.exists():
+        for operation in ("rebase", "cherry-pick"):
+            run_git.attempt(operation, "--quit")
+        run_git("add", "--all")
+        run_git("commit", "--allow-empty", "--message=The tree before scripts/sync")
+        run_git("update-ref", "--create-reflog", "refs/heads/backup", "HEAD")
+    else:
+        FOLDER.mkdir(parents=True, exist_ok=True)
+        run_git("init")
+        run_git("config", "core.autocrlf", "false")
+        (FOLDER / ".git" / "info").mkdir(exist_ok=True)
+        (FOLDER / ".git" / "info" / "exclude").write_text("__pycache__/\n.*_cache/\n")
+    run_git("symbolic-ref", "HEAD", "refs/heads/patched")
+    run_git("update-ref", "-d", "refs/heads/patched")
+    run_git("rm", "-rf", "--ignore-unmatch", ".")
+
+    for upstream, installation in installations.items():
+        shutil.rmtree(FOLDER / upstream.folder, ignore_errors=True)
+        files = (installation.root / upstream.folder).rglob("*.py")
+        paths = (file.relative_to(installation.root).as_posix() for file in files)
+        write({path: installation.read(path) or "" for path in paths})
+    versions = {u.distribution: i.version for u, i in installations.items()}
+    run_git("add", "--all")
+    run_git("commit", "-m", ", ".join(f"{k} {v}" for k, v in versions.items()))
+    run_git("tag", "--force", "stock")
+    record = Record(versions, base=head(), saved=head())
+    record.save()
+    return record
+
+
+def states(record: Record) -> dict[str, _planning.State]:
+    return {name: _planning.State(state) for name, state in record.states.items()}
