@@ -1,0 +1,1 @@
+"""What runs inside a test process, stock or overlaid."""
