@@ -1,0 +1,84 @@
+"""Replay a record on an ONNX model."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+import os
+import pathlib
+from collections.abc import Callable, Mapping
+
+from . import _archive, _comparison, _runtime, _versions
+
+
+@dataclasses.dataclass(frozen=True)
+class CaseResult:
+    name: str
+    worst_error: float
+    problems: tuple[str, ...]
+    ran: bool = True  # False when the model refused the input or crashed on it
+
+    @property
+    def passed(self) -> bool:
+        return not self.problems
+
+
+@dataclasses.dataclass(frozen=True)
+class Report:
+    provider: str
+    cases: tuple[CaseResult, ...]
+    warnings: tuple[str, ...]
+
+    @property
+    def passed(self) -> bool:
+        return all(case.passed for case in self.cases)
+
+
+def check(
+    model: str | os.PathLike[str],
+    record: str | os.PathLike[str],
+    *,
+    provider: str = _runtime.CPU,
+    provider_options: Mapping[str, str] | None = None,
+    tolerance: _comparison.Tolerance = _comparison.DEFAULT_TOLERANCE,
+    on_case: Callable[[CaseResult], object] = lambda result: None,
+) -> Report:
+    """Run each case of `record` through the ONNX file `model`, and compare the outputs.
+
+    `on_case` is called with each result as it comes.
+
+    Raises:
+        ConformanceError: If either file or the provider cannot be used. A model that
+            fails on a case is reported, not raised.
+    """
+    results = []
+    with _archive.read(pathlib.Path(record)) as cases:
+        session = _runtime.Session(
+            pathlib.Path(model), provider, provider_options or {}
+        )
+        for index in range(len(cases)):
+            results.append(_replay(session, cases.case(index), tolerance))
+            on_case(results[-1])
+    warnings = _versions.differences(cases.versions, session.versions)
+    return Report(session.provider, tuple(results), tuple(warnings))
+
+
+def _replay(
+    session: _runtime.Session, case: _archive.Case, tolerance: _comparison.Tolerance
+) -> CaseResult:
+    try:
+        outputs = session.run(case.inputs)
+    except _runtime.RunError as error:
+        return CaseResult(case.name, math.inf, (str(error),), ran=False)
+    if len(outputs) != len(case.outputs):
+        problem = (
+            f"the model gives {len(outputs)} outputs, expected {len(case.outputs)}"
+        )
+        return CaseResult(case.name, math.inf, (problem,))
+    worst, problems = 0.0, []
+    for expected, actual in zip(case.outputs, outputs, strict=True):
+        wanted = expected.fitted(actual.dtype, len(actual.shape)).numpy()
+        comparison = _comparison.compare(wanted, actual.numpy(), tolerance)
+        worst = max(worst, comparison.worst_error)
+        problems += [f"{actual.name}: {problem}" for problem in comparison.problems]
+    return CaseResult(case.name, worst, tuple(problems))

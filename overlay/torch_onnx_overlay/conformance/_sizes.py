@@ -1,0 +1,173 @@
+"""Make inputs at other sizes from one example and its ``dynamic_shapes``."""
+
+from __future__ import annotations
+
+import dataclasses
+import inspect
+import math
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import torch
+from torch.utils import _pytree
+
+from . import _errors, _inputs
+
+
+@dataclasses.dataclass(frozen=True)
+class _Axis:
+    """One dynamic axis of one input. Axes with the same `dim` move together."""
+
+    leaf: int  # position among the example's flattened arguments
+    index: int | None  # None for an int argument, which is itself a size
+    dim: str
+    example: int  # the size of `dim` in the example
+    low: int = 1
+    high: float = math.inf
+    size: Callable[[int], int] = int  # from the size of `dim`, as for `2 * dim + 1`
+
+
+class Resizer:
+    def __init__(
+        self, model: torch.nn.Module, example: _inputs.Inputs, dynamic_shapes: Any
+    ) -> None:
+        if hasattr(dynamic_shapes, "dynamic_shapes"):  # such as a ShapesCollection
+            dynamic_shapes = dynamic_shapes.dynamic_shapes(
+                model, example.args, dict(example.kwargs)
+            )
+        self._leaves, self._structure = _pytree.tree_flatten(
+            (example.args, dict(example.kwargs))
+        )
+        specs = _leaf_specs(model, example, dynamic_shapes)
+        self._axes = [
+            axis
+            for position, (leaf, (where, spec)) in enumerate(
+                zip(self._leaves, specs, strict=True)
+            )
+            for axis in _axes(position, leaf, where, spec)
+        ]
+        self.example_sizes = {axis.dim: axis.example for axis in self._axes}
+
+    def choose_sizes(self) -> list[dict[str, int]]:
+        """Each Dim alone at 1, half, one more and double; then all at their least."""
+        choices, least = [], {}
+        for axis in {axis.dim: axis for axis in self._axes}.values():
+            wanted = (1, axis.example // 2, axis.example + 1, max(2 * axis.example, 3))
+            sizes = {int(min(max(size, axis.low), axis.high)) for size in wanted}
+            choices += [{axis.dim: size} for size in sorted(sizes - {axis.example})]
+            if axis.low < axis.example:
+                least[axis.dim] = axis.low
+        return [*choices, least] if len(least) > 1 else choices
+
+    def at(self, sizes: Mapping[str, int]) -> _inputs.Inputs:
+        for dim, size in sizes.items():
+            if dim not in self.example_sizes or size < 0:
+                raise _errors.ConformanceError(
+                    f"cannot set {dim}={size}: sizes start at 0, and dynamic_shapes "
+                    f"names {sorted(self.example_sizes)}"
+                )
+        leaves = list(self._leaves)
+        for axis in self._axes:
+            if axis.dim in sizes:
+                size = int(axis.size(sizes[axis.dim]))
+                leaves[axis.leaf] = (
+                    size
+                    if axis.index is None
+                    else _resize(leaves[axis.leaf], axis.index, size)
+                )
+        args, kwargs = _pytree.tree_unflatten(leaves, self._structure)
+        name = ", ".join(f"{dim}={size}" for dim, size in sizes.items())
+        return _inputs.Inputs(args, kwargs, name)
+
+
+def _resize(tensor: torch.Tensor, index: int, size: int) -> torch.Tensor:
+    """Cut or repeat along an axis, so that token ids and masks stay valid.
+
+    Each repeat is rotated along another axis: a graph that mixes up the rows of a
+    batch would pass on identical rows.
+    """
+    length = tensor.shape[index]
+    if size > length == 0:
+        raise _errors.ConformanceError("an empty example has no values to repeat")
+    if size > length:
+        others = [i for i, n in enumerate(tensor.shape) if i != index and n > 1]
+        repeats = [
+            tensor.roll(turn, others[-1]) if others else tensor
+            for turn in range(math.ceil(size / length))
+        ]
+        tensor = torch.cat(repeats, index)
+    return tensor.narrow(index, 0, size).contiguous()
+
+
+def _leaf_specs(
+    model: torch.nn.Module, example: _inputs.Inputs, dynamic_shapes: Any
+) -> Iterator[tuple[str, Any]]:
+    """Yield the path and spec of each flattened argument, in the example's order."""
+    arguments = {
+        **_inputs.positional_arguments(model.forward, example),
+        **example.kwargs,
+    }
+    if isinstance(dynamic_shapes, (tuple, list)):
+        # As in torch.export, a sequence follows the signature, not the keywords' order.
+        order = [*inspect.signature(model.forward).parameters, *arguments]
+        names = sorted(arguments, key=order.index)
+        if len(dynamic_shapes) != len(names):
+            raise _errors.ConformanceError(
+                f"dynamic_shapes has {len(dynamic_shapes)} entries for {names}"
+            )
+        dynamic_shapes = dict(zip(names, dynamic_shapes, strict=True))
+    return _walk("dynamic_shapes", arguments, dynamic_shapes)
+
+
+def _walk(where: str, value: Any, spec: Any) -> Iterator[tuple[str, Any]]:
+    children, _ = _pytree.tree_flatten_with_path(value, lambda item: item is not value)
+    if children and not children[0][0]:
+        yield where, spec
+        return
+    keys = [getattr(key, "key", i) for i, ((key,), _) in enumerate(children)]
+    if isinstance(spec, (tuple, list)) and len(spec) == len(keys):
+        spec = dict(zip(keys, spec, strict=True))
+    if spec is not None and not (isinstance(spec, dict) and spec.keys() <= set(keys)):
+        raise _errors.ConformanceError(f"{where} is {spec}, which does not fit {keys}")
+    for key, (_, child) in zip(keys, children, strict=True):
+        yield from _walk(f"{where}[{key!r}]", child, (spec or {}).get(key))
+
+
+def _axes(position: int, leaf: Any, where: str, spec: Any) -> Iterator[_Axis]:
+    if isinstance(spec, (tuple, list)):
+        spec = dict(enumerate(spec))
+    if isinstance(leaf, torch.Tensor) and isinstance(spec, dict):
+        for index, dim in spec.items():
+            if index not in range(-leaf.ndim, leaf.ndim):
+                raise _errors.ConformanceError(
+                    f"{where} names axis {index!r} of a tensor of rank {leaf.ndim}"
+                )
+            yield from _axis(position, index % leaf.ndim, leaf.shape[index], dim)
+    elif type(leaf) is int and not isinstance(spec, dict):
+        yield from _axis(position, None, leaf, spec)
+    elif spec:
+        raise _errors.ConformanceError(
+            f"{where} is {spec}, which does not fit a {type(leaf).__name__}"
+        )
+
+
+def _axis(position: int, index: int | None, size: int, dim: Any) -> Iterator[_Axis]:
+    if dim is None or isinstance(dim, int) or dim == torch.export.Dim.STATIC:
+        return
+    if isinstance(dim, str):
+        yield _Axis(position, index, dim, size)
+        return
+    root = getattr(dim, "root", dim)
+    if not hasattr(root, "min"):
+        raise _errors.ConformanceError(f"dynamic_shapes holds {dim!r}, which is no Dim")
+    scale = getattr(dim, "fn", int)
+    yield _Axis(
+        position,
+        index,
+        # Nothing says which AUTO and DYNAMIC axes must agree, so equal ones stay so.
+        dim=getattr(root, "__name__", f"size{size}"),
+        example=int((size - scale(0)) // (scale(1) - scale(0))),
+        low=max(int(root.min or 1), 1),
+        high=math.inf if root.max is None else float(root.max),
+        size=scale,
+    )
