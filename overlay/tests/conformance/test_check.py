@@ -69,12 +69,12 @@ def test_containers_numbers_and_complex_values_meet_the_exported_graph(
 ):
     class Model(torch.nn.Module):
         def forward(self, pair, scale, unused=None, *, z):
-            return {"sum": pair[0] - pair[1] * scale, "z": z * z, "n": z.shape[0]}
+            return {"sum": pair[0] - pair[1] * scale, "z": z * z, "n": pair[0].shape[0]}
 
     args = ([torch.randn(2), torch.randn(2)], 3, None)
     options = {
         "kwargs": {"z": torch.randn(3, dtype=torch.complex64)},
-        "dynamic_shapes": ([None, None], None, None, {0: torch.export.Dim("n")}),
+        "dynamic_shapes": ([BATCH[0]] * 2, None, None, None),
     }
     model = Model().eval()
     path = export(model, args, tmp_path / "m.onnx", input_names=["a", "b"], **options)
