@@ -1,5 +1,29 @@
-"""Applies to our regression tests and to upstream's suites alike."""
+"""Applies to our regression tests and to upstream's suites alike.
 
-from upstream_tests.harness import bridges
+torch is imported late, because the process that only directs xdist does not need it.
+"""
 
-bridges.install()
+import random
+
+import pytest
+
+
+def pytest_collectstart():
+    from upstream_tests.harness import bridges
+
+    bridges.add_hardware_classification()
+
+
+@pytest.fixture(autouse=True)
+def _same_conditions_in_both_modes(request, monkeypatch, tmp_path):
+    import numpy as np
+    import torch
+
+    from upstream_tests.harness import bridges
+
+    for seed in (random.seed, np.random.seed, torch.manual_seed):
+        seed(0)
+    # Some tests write into the working folder, and both modes run at once.
+    monkeypatch.chdir(tmp_path)
+    if request.node.nodeid.startswith("suites/"):
+        monkeypatch.setattr(torch.onnx, "export", bridges.without_retired_arguments())

@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import argparse
-import importlib.metadata
 
-from overlay_tools import ToolError, environments, launch, messages, store, vendor
+from overlay_tools import ToolError, launch, messages, releases, store, suites, vendor
 from torch_onnx_overlay import _diffs, _planning, _series, _upstreams
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     launch.add_release_arguments(parser)
+    for upstream in _upstreams.ALL:
+        parser.add_argument(
+            f"--{upstream.name}-tests",
+            metavar="SOURCE",
+            help="where upstream's tests come from: a checkout, a git URL or "
+            f"{suites.CONDA} (default: the last source, or {upstream.repository})",
+        )
+    parser.add_argument("--no-tests", action="store_true", help="fetch no tests")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument(
         "--continue",
@@ -33,9 +40,14 @@ def run(args: argparse.Namespace) -> int:
         _commit_resolution(record, store.find(record.stopped_at))
     else:
         _refuse_unsaved(record, force=args.force)
-        record = vendor.start(
-            {u: installation(u, getattr(args, u.distribution)) for u in _upstreams.ALL}
-        )
+        chosen = {
+            u: releases.installation(u, vars(args)[u.distribution])
+            for u in _upstreams.ALL
+        }
+        if not args.no_tests:
+            for upstream, found in chosen.items():
+                _fetch_tests(upstream, found, vars(args)[f"{upstream.name}_tests"])
+        record = vendor.start(chosen)
     for patch in store.patches():
         if patch.name not in record.states:
             _apply(record, patch)
@@ -48,15 +60,19 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def installation(
-    upstream: _upstreams.Upstream, release: str | None
-) -> _upstreams.Installation:
-    """The named release, or else the installed one, or else the newest."""
-    if release is None and (installed := upstream.installed()):
-        return installed
-    root = environments.unpacked(upstream.distribution, release or upstream.tested[-1])
-    (found,) = importlib.metadata.distributions(path=[str(root)])
-    return _upstreams.Installation(root, found.version)
+def _fetch_tests(
+    upstream: _upstreams.Upstream, found: _upstreams.Installation, source: str | None
+) -> None:
+    try:
+        suite = suites.update(upstream, found, source)
+    except ToolError as error:
+        if source is not None:
+            raise
+        # Editing works offline, and scripts/compare says which suites it lacks.
+        print(f"No tests for {upstream.name}: {str(error).splitlines()[0]}")
+        print(f"Name another source with --{upstream.name}-tests.")
+    else:
+        print(f"upstream_tests/suites holds {upstream.name} {suite.release}'s tests.")
 
 
 def _refuse_unsaved(record: vendor.Record | None, *, force: bool) -> None:

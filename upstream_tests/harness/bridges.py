@@ -3,12 +3,30 @@
 from __future__ import annotations
 
 import enum
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any
 
+import torch
 from torch.testing._internal import common_utils
 
 
-def install() -> None:
+def add_hardware_classification() -> None:
     if not hasattr(common_utils, "HardwareClassification"):
         common_utils.HardwareClassification = enum.Enum(  # type: ignore[misc]
             "HardwareClassification", ["GENERIC", "ACCELERATOR", "CPU", "CUDA"]
         )
+
+
+def without_retired_arguments() -> Callable[..., Any]:
+    """torch.onnx.export, taking `fallback=` on the releases that have dropped it."""
+    export = torch.onnx.export
+    if "fallback" in inspect.signature(export).parameters:
+        return export
+
+    @functools.wraps(export)
+    def bridged(*args: Any, fallback: bool = False, **kwargs: Any) -> Any:
+        return export(*args, **kwargs)
+
+    return bridged

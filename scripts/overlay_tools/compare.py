@@ -1,0 +1,196 @@
+"""Run upstream's tests and ours on stock and on overlaid torch, and compare.
+
+Other arguments go to pytest, such as -k, --deselect, or the path of a test.
+"""
+
+from __future__ import annotations
+
+import argparse
+import concurrent.futures
+import os
+import pathlib
+import sys
+from collections.abc import Sequence
+
+from overlay_tools import ROOT, ToolError, comparison, releases, store, suites, testruns
+from torch_onnx_overlay import _planning, _series
+
+_State = _planning.State
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--patch",
+        metavar="NAME",
+        help="prove one patch: its tests fail on stock, and pass with it and its needs",
+    )
+    parser.add_argument(
+        "--overlaid-first",
+        action="store_true",
+        help="halve the time: run on stock only the tests that fail overlaid",
+    )
+    parser.add_argument(
+        "--slow", action="store_true", help="add both projects' OpInfo tests"
+    )
+    parser.add_argument("--jobs", type=int, default=2, help="processes (default: 2)")
+    parser.add_argument(
+        "--output",
+        type=pathlib.Path,
+        default=ROOT / "build" / "compare",
+        help="the folder for report.md, report.json and the logs",
+    )
+    parser.set_defaults(passed_on=[])
+
+
+def run(args: argparse.Namespace) -> int:
+    result = compare(
+        args.output,
+        args.passed_on,
+        patch=store.find(args.patch) if args.patch else None,
+        overlaid_first=args.overlaid_first,
+        slow=args.slow,
+        jobs=args.jobs,
+    )
+    print(result.summary(), end="\n\n")
+    for test in result.tests:
+        if test.is_problem or test.verdict == "changed":
+            print(f"{test.verdict}: {test.id}\n    {test.detail[:200]}")
+    print(f"The reports and logs are in {args.output}")
+    return int(not result.ok)
+
+
+def compare(
+    output: pathlib.Path,
+    pytest_arguments: Sequence[str] = (),
+    *,
+    patch: _series.Patch | None = None,
+    overlaid_first: bool = False,
+    slow: bool = False,
+    jobs: int = 2,
+) -> comparison.Comparison:
+    if patch and overlaid_first:
+        raise ToolError("--patch needs the whole stock run; drop --overlaid-first")
+    output = output.resolve()
+    output.mkdir(parents=True, exist_ok=True)
+    for stale in output.glob("report.*"):
+        stale.unlink()
+
+    plans = _plans(patch)
+    states = {name: state for plan in plans for name, state in plan.states.items()}
+    applied = [p for p in store.patches() if states[p.name] is _State.APPLIED]
+    found, notes = ([], []) if patch else _suites(plans)
+    chosen = [patch] if patch else list(store.patches())
+    files = [
+        store.test_file(p) for p in chosen if states[p.name] is not _State.UNSUPPORTED
+    ]
+    if untested := [file for file in files if not file.exists()]:
+        raise ToolError(f"a patch lacks its test: {untested[0].relative_to(ROOT)}")
+    files += [file for suite in found for file in suite.test_files(slow=slow)]
+    tests, options = _selection(files, pytest_arguments)
+
+    roots = [root for suite in found for root in suite.import_roots]
+    names = [p.name for p in applied]
+    stock, overlaid = (testruns.Run(p, output, roots, options) for p in (None, names))
+    print(f"Running the tests. Their logs grow in {output}", file=sys.stderr)
+    if overlaid_first:
+        after = overlaid(tests, jobs)
+        before = stock([id for id, r in after.items() if r.outcome == "failed"], 1)
+    else:
+        with concurrent.futures.ThreadPoolExecutor(min(jobs, 2)) as pool:
+            before, after = pool.map(
+                lambda run: run(tests, max(1, jobs // 2)), (stock, overlaid)
+            )
+
+    changes = {
+        part: p.name
+        for p in applied
+        for part in _series.trailers(p.message, "Changes-test")
+    }
+    judged = comparison.judge(before, after, changes, stock_ran_all=not overlaid_first)
+    ok = not any(test.is_problem for test in judged)
+    if all(test.verdict == "skipped" for test in judged):
+        ok, notes = False, [*notes, "No test ran."]
+    elif ok and not overlaid_first:
+        idle = [p for p in chosen if p.name in names and _passes_on_stock(p, judged)]
+        if not pytest_arguments:
+            notes += [
+                f"{p.name} can be retired: its tests pass on stock." for p in idle
+            ]
+        if patch:
+            ok = not idle
+            notes += _proof(patch, states[patch.name]) if ok else []
+    versions = {p.series.upstream.distribution: p.installation.version for p in plans}
+    result = comparison.Comparison(versions, names, judged, notes, ok)
+    result.save(output)
+    return result
+
+
+def _plans(patch: _series.Patch | None) -> list[_planning.Plan]:
+    only = store.with_needs(patch) if patch else None
+    plans = [
+        releases.plan(series, releases.installation(series.upstream, None), only)
+        for series in store.SERIES
+    ]
+    for name, outcome in (item for plan in plans for item in plan.outcomes.items()):
+        is_chosen = patch is not None and name == patch.name
+        if outcome.state is _State.CONFLICT or (
+            is_chosen and outcome.state is _State.UNSUPPORTED
+        ):
+            raise ToolError(f"{name}: {outcome.state.value}, {outcome.reason}")
+    return plans
+
+
+def _suites(plans: list[_planning.Plan]) -> tuple[list[suites.Suite], list[str]]:
+    found, notes = [], []
+    for plan in plans:
+        name = plan.series.upstream.name
+        if (suite := suites.nearest(plan.series.upstream, plan.release)) is None:
+            notes.append(
+                f"{name}'s own tests did not run: see scripts/sync --{name}-tests."
+            )
+            continue
+        found.append(suite)
+        if suite.release != plan.release:
+            notes.append(
+                f"The {name} suite is of release {suite.release}, "
+                f"but it ran on release {plan.release}."
+            )
+    return found, notes
+
+
+def _selection(
+    files: list[pathlib.Path], arguments: Sequence[str]
+) -> tuple[list[str], list[str]]:
+    """The tests to run, and pytest's options. A path replaces the default tests."""
+    named, options = [], []
+    for previous, argument in zip(["", *arguments], arguments, strict=False):
+        file, separator, rest = argument.partition("::")
+        path = pathlib.Path(file).resolve()
+        if path.exists() and path.is_relative_to(testruns.TESTS):
+            argument = _test_id(path) + separator + rest
+            if previous not in ("--deselect", "--ignore"):
+                inside = [_test_id(f) for f in files if path in f.parents]
+                named += inside if path.is_dir() else [argument]
+                continue
+        options.append(argument)
+    is_narrowed = len(options) < len(arguments)
+    return named if is_narrowed else list(map(_test_id, files)), options
+
+
+def _test_id(file: pathlib.Path) -> str:
+    return os.path.relpath(file, testruns.TESTS).replace(os.sep, "/")
+
+
+def _passes_on_stock(patch: _series.Patch, tests: list[comparison.Test]) -> bool:
+    prefix = _test_id(store.test_file(patch))
+    verdicts = {test.verdict for test in tests if test.id.startswith(prefix)}
+    return patch.trailer("Kind") != "speed" and verdicts - {"skipped"} == {"same-pass"}
+
+
+def _proof(patch: _series.Patch, state: _planning.State) -> list[str]:
+    if state is not _State.APPLIED:
+        return [f"{patch.name} can be retired on this release ({state.value})."]
+    alone = " and ".join(store.with_needs(patch))
+    if patch.trailer("Kind") == "speed":
+        return [f"The equivalence tests pass with {alone} alone."]
+    return [f"Proved: tests fail on stock, and all pass with {alone} alone."]

@@ -1,0 +1,195 @@
+"""Upstream's own tests, kept in the ignored folder upstream_tests/suites/."""
+
+from __future__ import annotations
+
+import dataclasses
+import os
+import pathlib
+import re
+import shutil
+import subprocess
+import tempfile
+
+from packaging.version import Version
+
+from overlay_tools import ROOT, ToolError, environments, git
+from torch_onnx_overlay import _upstreams
+
+FOLDER = ROOT / "upstream_tests" / "suites"
+CONDA = "conda-forge"
+# The newest build seen to ship its tests.
+_CONDA_RELEASE, _CONDA_BUILD = "2.8.0", "cpu_generic_py311_h63106fc_0"
+
+
+@dataclasses.dataclass(frozen=True)
+class _Layout:
+    version_file: str
+    # What runs by default, and what runs only when asked for, because it takes hours.
+    tests: tuple[str, ...]
+    slow_tests: tuple[str, ...]
+    helpers: tuple[str, ...]
+    import_roots: tuple[str, ...]
+
+
+_LAYOUTS = {
+    "pytorch": _Layout(
+        version_file="version.txt",
+        tests=(
+            "test/onnx/exporter/**/test_*.py",
+            "test/onnx/ops/**/test_*.py",
+            "test/onnx/test_fx_type_promotion.py",
+            "test/onnx/test_lazy_import.py",
+        ),
+        slow_tests=("test/onnx/torchlib/**/test_*.py",),
+        helpers=(
+            "test/onnx/exporter/**/*",
+            "test/onnx/ops/**/*",
+            "test/onnx/torchlib/**/*",
+            "test/onnx/*_common.py",
+            "pyproject.toml",
+            ".github/PULL_REQUEST_TEMPLATE/fix_issue.md",
+        ),
+        import_roots=("test/onnx", "test/onnx/torchlib"),
+    ),
+    "onnxscript": _Layout(
+        version_file="VERSION",
+        tests=(
+            "onnxscript/optimizer/**/*_test.py",
+            "onnxscript/rewriter/**/*_test.py",
+            "onnxscript/version_converter/**/*_test.py",
+            "tests/function_libs/torch_lib/e2e_ops_tests.py",
+        ),
+        slow_tests=("tests/function_libs/torch_lib/ops_test.py",),
+        helpers=("tests/**/*.py", "pyproject.toml"),
+        import_roots=(".",),
+    ),
+}
+
+
+@dataclasses.dataclass(frozen=True)
+class Suite:
+    upstream: _upstreams.Upstream
+    folder: pathlib.Path
+
+    @property
+    def release(self) -> Version:
+        return Version(self.folder.name)
+
+    @property
+    def import_roots(self) -> list[pathlib.Path]:
+        return [
+            self.folder / root for root in _LAYOUTS[self.upstream.name].import_roots
+        ]
+
+    def test_files(self, *, slow: bool) -> list[pathlib.Path]:
+        layout = _LAYOUTS[self.upstream.name]
+        files = _matches(self.folder, layout.tests + layout.slow_tests * slow)
+        # These download a model, so their result would depend on the network.
+        return [file for file in files if file.name != "test_hf_models_e2e.py"]
+
+
+def nearest(upstream: _upstreams.Upstream, release: Version) -> Suite | None:
+    """The release's own suite, or else the newest older one, or else the oldest."""
+    folders = (FOLDER / upstream.name).glob("[0-9]*")
+    found = sorted((Suite(upstream, f) for f in folders), key=lambda s: s.release)
+    older = [suite for suite in found if suite.release <= release]
+    return older[-1] if older else next(iter(found), None)
+
+
+def update(
+    upstream: _upstreams.Upstream,
+    installation: _upstreams.Installation,
+    source: str | None,
+) -> Suite:
+    """Fetch from `source`. Without one, fetch what is missing from the last source."""
+    last = FOLDER / upstream.name / "source"
+    if source is None:
+        source = last.read_text("utf-8") if last.exists() else upstream.repository
+        release = upstream.release(installation.version)
+        suite = nearest(upstream, release)
+        if suite and (suite.release == release or source == CONDA):
+            return suite
+
+    with tempfile.TemporaryDirectory() as scratch:
+        if source == CONDA:
+            tree, version = _from_conda(upstream), _CONDA_RELEASE
+        elif (version_file := _version_file(upstream, source)).is_file():
+            tree, version = version_file.parent, version_file.read_text("utf-8").strip()
+        else:
+            tree, version = pathlib.Path(scratch), installation.version
+            _from_git(upstream, source, _revision(upstream, installation), tree)
+        suite = _copy(upstream, tree, upstream.release(version), source)
+    last.write_text(_absolute(source), "utf-8")
+    return suite
+
+
+def _version_file(upstream: _upstreams.Upstream, checkout: str) -> pathlib.Path:
+    return pathlib.Path(checkout, _LAYOUTS[upstream.name].version_file)
+
+
+def _absolute(source: str) -> str:
+    path = pathlib.Path(source)
+    return str(path.resolve()) if source != CONDA and path.exists() else source
+
+
+def _patterns(upstream: _upstreams.Upstream) -> tuple[str, ...]:
+    layout = _LAYOUTS[upstream.name]
+    return layout.tests + layout.slow_tests + layout.helpers
+
+
+def _matches(folder: pathlib.Path, patterns: tuple[str, ...]) -> list[pathlib.Path]:
+    return sorted(
+        {f for pattern in patterns for f in folder.glob(pattern) if f.is_file()}
+    )
+
+
+def _revision(
+    upstream: _upstreams.Upstream, installation: _upstreams.Installation
+) -> str:
+    text = installation.read(f"{upstream.distribution}/version.py") or ""
+    found = re.search(r"""git_version.*?['"]([0-9a-f]{40})""", text)
+    return found[1] if found else f"v{Version(installation.version).base_version}"
+
+
+def _from_git(
+    upstream: _upstreams.Upstream, url: str, revision: str, tree: pathlib.Path
+) -> None:
+    run_git = git.Git(tree, {"GIT_TERMINAL_PROMPT": "0"})
+    run_git("init")
+    run_git("remote", "add", "--", "origin", _absolute(url))
+    run_git(
+        "sparse-checkout", "set", "--no-cone", *(f"/{p}" for p in _patterns(upstream))
+    )
+    run_git("fetch", "--depth=1", "--filter=blob:none", "origin", revision)
+    run_git("checkout", "FETCH_HEAD")
+
+
+def _from_conda(upstream: _upstreams.Upstream) -> pathlib.Path:
+    if upstream is not _upstreams.PYTORCH:
+        raise ToolError(f"conda-forge's {upstream.name} package holds no tests")
+    root = environments.CACHE / "conda"
+    tests = f"pkgs/**/pytorch-{_CONDA_RELEASE}-{_CONDA_BUILD}/info/test"
+    if not any(root.glob(tests)):
+        if not shutil.which("micromamba"):
+            raise ToolError("the tests from conda-forge need micromamba on the PATH")
+        package = f"pytorch={_CONDA_RELEASE}={_CONDA_BUILD}"
+        options = ["--yes", "--quiet", "--no-deps", "--override-channels", "-c", CONDA]
+        command = ["micromamba", "create", *options, "-p", str(root / "env"), package]
+        env = {"MAMBA_ROOT_PREFIX": str(root), "CONDA_PKGS_DIRS": str(root / "pkgs")}
+        if subprocess.call(command, env=os.environ | env):
+            raise ToolError(f"micromamba could not fetch {package}")
+    return next(root.glob(tests))
+
+
+def _copy(
+    upstream: _upstreams.Upstream, tree: pathlib.Path, release: Version, source: str
+) -> Suite:
+    if not Suite(upstream, tree).test_files(slow=False):
+        raise ToolError(f"{source} holds none of {upstream.name}'s tests")
+    suite = Suite(upstream, FOLDER / upstream.name / str(release))
+    shutil.rmtree(suite.folder, ignore_errors=True)
+    for file in _matches(tree, _patterns(upstream)):
+        target = suite.folder / file.relative_to(tree)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, target)
+    return suite

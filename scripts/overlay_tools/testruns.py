@@ -1,0 +1,92 @@
+"""Run pytest once, stock or overlaid, and make sure that it was in that mode."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import os
+import pathlib
+import subprocess
+import sys
+from collections.abc import Sequence
+
+from overlay_tools import ROOT, ToolError, environments, store
+
+TESTS = ROOT / "upstream_tests"
+
+
+@dataclasses.dataclass(frozen=True)
+class Result:
+    outcome: str  # passed, failed or skipped
+    message: str = ""
+
+
+@dataclasses.dataclass(frozen=True)
+class Run:
+    # The patches that must be applied. None means stock.
+    patches: Sequence[str] | None
+    output: pathlib.Path
+    import_roots: Sequence[pathlib.Path]
+    options: Sequence[str]
+
+    @property
+    def mode(self) -> str:
+        return "stock" if self.patches is None else "overlaid"
+
+    def __call__(self, tests: Sequence[str], workers: int) -> dict[str, Result]:
+        """Each test's result, by its id. `tests` are paths or ids in upstream_tests/."""
+        if not tests:
+            return {}
+        events = self.output / f"{self.mode}.jsonl"
+        log, listing = events.with_suffix(".log"), events.with_suffix(".txt")
+        events.write_text("")
+        listing.write_text("\n".join(tests), encoding="utf-8")
+        command = [
+            *(sys.executable, "-m", "pytest", f"@{listing}", "-q", "--tb=short"),
+            *("-c", str(TESTS / "pytest.ini"), "--continue-on-collection-errors"),
+            *("-p", "upstream_tests.harness.recorder", f"--events={events}"),
+            # Even one worker is a process of its own, which xdist restarts on a crash.
+            *(f"--numprocesses={workers}", "--max-worker-restart=1000"),
+            *self.options,
+        ]
+        with log.open("w", encoding="utf-8") as out:
+            code = subprocess.call(
+                command, cwd=TESTS, env=self._variables(), stdout=out, stderr=out
+            )
+        if code not in (0, 1, 5):  # Passed, failed, and nothing selected.
+            tail = "\n".join(log.read_text("utf-8").strip().splitlines()[-8:])
+            raise ToolError(f"the {self.mode} run ended early; see {log}\n{tail}")
+        return self._read(events)
+
+    def _variables(self) -> dict[str, str]:
+        env = environments.variables(stock=self.patches is None)
+        others = (p.name for p in store.patches() if p.name not in (self.patches or ()))
+        env["TORCH_ONNX_OVERLAY_SKIP"] = ",".join(others)
+        paths = [ROOT, *self.import_roots, *filter(None, [env.get("PYTHONPATH")])]
+        env["PYTHONPATH"] = os.pathsep.join(map(str, paths))
+        env["OMP_NUM_THREADS"] = "1"
+        return env
+
+    def _read(self, file: pathlib.Path) -> dict[str, Result]:
+        events = list(map(json.loads, file.read_text("utf-8").splitlines()))
+        expected = None
+        if self.patches is not None:
+            expected = {
+                "folder": str(ROOT / "patches"),
+                "applied": sorted(self.patches),
+            }
+        modes = [event["overlay"] for event in events if "overlay" in event]
+        for seen in modes or ["no report"]:
+            if seen != expected:
+                raise ToolError(
+                    f"the {self.mode} run was not {self.mode}. It had {seen}, and should "
+                    f"have had {expected}. Is this checkout installed, with pip -e?"
+                )
+
+        results: dict[str, Result] = {}
+        for event in events:
+            # A test has several reports: set-up, subtests, call and tear-down.
+            earlier = results.get(event.get("id"))
+            if "id" in event and not (earlier and earlier.outcome == "failed"):
+                results[event["id"]] = Result(event["outcome"], event["message"])
+        return results

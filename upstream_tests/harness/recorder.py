@@ -1,0 +1,63 @@
+"""A pytest plugin that writes each result, and each worker's mode, as lines of JSON."""
+
+from __future__ import annotations
+
+import importlib
+import json
+import pathlib
+import sys
+
+import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--events", type=pathlib.Path, help="the file to append to")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    file = config.getoption("--events")
+    if hasattr(config, "workerinput"):
+        _append(file, overlay=_overlay())
+    else:
+        config.pluginmanager.register(_Results(file))
+
+
+def _append(file: pathlib.Path, **event: object) -> None:
+    with file.open("a", encoding="utf-8") as out:
+        out.write(json.dumps(event) + "\n")
+
+
+def _overlay() -> dict[str, object] | None:
+    """What the import hook did in this process, whatever the variables asked for."""
+    for module in ("torch.onnx", "onnxscript"):
+        importlib.import_module(module)
+    loading = sys.modules.get("torch_onnx_overlay._loading")
+    if loading is None:
+        return None
+    plans = list(filter(None, map(loading.plan_of, ("pytorch", "onnxscript"))))
+    outcomes = (item for plan in plans for item in plan.outcomes.items())
+    return {
+        "folder": str(plans[0].series.root.resolve()) if plans else None,
+        "applied": sorted(name for name, o in outcomes if o.state == "applied"),
+    }
+
+
+class _Results:
+    def __init__(self, file: pathlib.Path) -> None:
+        self._file = file
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self._record(report)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.when == "call" or not report.passed:
+            self._record(report)
+
+    def _record(self, report: pytest.CollectReport | pytest.TestReport) -> None:
+        is_expected_failure = report.skipped and hasattr(report, "wasxfail")
+        outcome = "failed" if is_expected_failure else report.outcome
+        crash = getattr(report.longrepr, "reprcrash", None)
+        text = crash.message if crash else report.longreprtext[-300:]
+        message = " ".join(text.split())[:300]
+        _append(self._file, id=report.nodeid, outcome=outcome, message=message)
