@@ -80,7 +80,7 @@ class Patch:
         return dict(sorted((Version(file.stem), file) for file in files))
 
     def backport_for(self, release: Version) -> pathlib.Path | None:
-        """A backport serves the release in its name, and older ones down to the next."""
+        """A backport serves the release in its name, and older ones to the next."""
         return next((f for v, f in self.backports().items() if v >= release), None)
 
     def sources_for(self, release: Version) -> dict[str, str]:

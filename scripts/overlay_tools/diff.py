@@ -142,7 +142,7 @@ def _with_diffs(
 
 
 def _older_releases(old: _series.Patch, new: _series.Patch, release: Version) -> Files:
-    """On a move to a release past the tested ones, those keep the diffs that they had."""
+    """On a move past the tested releases, those keep the diffs that they had."""
     home = store.home_release(old)
     if release > home:
         folder = old.series.backport_folder(old.name)

@@ -53,6 +53,8 @@ def variables(
     """The variables for a child process. `stock` turns the overlay off, or on."""
     env = dict(os.environ)
     env["PATH"] = os.pathsep.join([str(pathlib.Path(executable).parent), env["PATH"]])
+    paths = [str(ROOT), str(ROOT / "scripts"), env.get("PYTHONPATH")]
+    env["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
     # uv installs no bytecode, and compiling torch anew costs each process 20 seconds.
     env.pop("PYTHONDONTWRITEBYTECODE", None)
     if stock is not None:

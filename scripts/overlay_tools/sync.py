@@ -86,7 +86,8 @@ def _refuse_unsaved(record: vendor.Record | None, *, force: bool) -> None:
         if record.stopped_at:
             remedy = f"Resolve {record.stopped_at} and run scripts/sync --continue"
         raise ToolError(
-            f"overlay/vendor has unsaved edits. {remedy}, or set them aside with --force."
+            f"overlay/vendor has unsaved edits. {remedy}, "
+            "or set them aside with --force."
         )
 
 
@@ -121,7 +122,7 @@ def _apply(record: vendor.Record, patch: _series.Patch) -> None:
 
 
 def _merge(patch: _series.Patch, diffs: dict[str, str]) -> bool:
-    """Apply what can be. A three-way merge needs a tree where the patch once matched."""
+    """Apply what can be. A three-way merge needs a tree where it once matched."""
     if commit := vendor.remembered(patch.name, store.digest(patch)):
         return vendor.run_git.attempt("cherry-pick", "--no-commit", commit) is not None
     for path, diff in diffs.items():

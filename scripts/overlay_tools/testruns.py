@@ -34,7 +34,7 @@ class Run:
         return "stock" if self.patches is None else "overlaid"
 
     def __call__(self, tests: Sequence[str], workers: int) -> dict[str, Result]:
-        """Each test's result, by its id. `tests` are paths or ids in upstream_tests/."""
+        """Each test's result, by id. `tests` are paths or ids in upstream_tests/."""
         if not tests:
             return {}
         events = self.output / f"{self.mode}.jsonl"
@@ -62,7 +62,7 @@ class Run:
         env = environments.variables(stock=self.patches is None)
         others = (p.name for p in store.patches() if p.name not in (self.patches or ()))
         env["TORCH_ONNX_OVERLAY_SKIP"] = ",".join(others)
-        paths = [ROOT, *self.import_roots, *filter(None, [env.get("PYTHONPATH")])]
+        paths = [*self.import_roots, env["PYTHONPATH"]]
         env["PYTHONPATH"] = os.pathsep.join(map(str, paths))
         env["OMP_NUM_THREADS"] = "1"
         return env
@@ -79,8 +79,8 @@ class Run:
         for seen in modes or ["no report"]:
             if seen != expected:
                 raise ToolError(
-                    f"the {self.mode} run was not {self.mode}. It had {seen}, and should "
-                    f"have had {expected}. Is this checkout installed, with pip -e?"
+                    f"the {self.mode} run was not {self.mode}. It had {seen}, "
+                    f"not {expected}. Is this checkout installed, with pip -e?"
                 )
 
         results: dict[str, Result] = {}

@@ -76,14 +76,12 @@ class Commit:
     def name(self) -> str:
         """The `Name` trailer, or else the subject's words."""
         message = self._mail[0]
-        text = (message.values("Name") or [re.sub(r"^\[.*?\]", "", message.subject)])[
-            -1
-        ]
+        *_, text = re.sub(r"^\[.*?\]", "", message.subject), *message.values("Name")
         return "-".join(re.findall(r"[a-z0-9]+", text.lower()))
 
     @property
     def fingerprint(self) -> str:
-        """Changes with the message and the changed lines, but not with their context."""
+        """Changes with the message and the changed lines, but not their context."""
         lines = re.findall(r"^[-+].*", "".join(self._mail[1].values()), re.MULTILINE)
         return hashlib.sha256(
             "\n".join([self.message.text, *lines]).encode()
@@ -155,7 +153,7 @@ def remembered(name: str, digest: str) -> str | None:
 def start(
     installations: Mapping[_upstreams.Upstream, _upstreams.Installation],
 ) -> Record:
-    """Replace the tree by stock modules. The old one is kept in the reflog of `backup`."""
+    """Replace the tree by stock modules. The reflog of `backup` keeps the old one."""
     if _RECORD.exists():
         for operation in ("rebase", "cherry-pick"):
             run_git.attempt(operation, "--quit")
