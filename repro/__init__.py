@@ -1,0 +1,1 @@
+"""Tools that find and explain faults of the exporter."""

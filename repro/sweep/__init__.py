@@ -1,0 +1,1 @@
+"""Export many tiny architectures, and check each against its own eager code."""

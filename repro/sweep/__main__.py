@@ -1,0 +1,148 @@
+"""Export many architectures on stock and overlaid torch, and check each export."""
+
+from __future__ import annotations
+
+import argparse
+import importlib.metadata
+import pathlib
+import sys
+from collections.abc import Sequence
+
+from overlay_tools import ROOT, ToolError, markdown
+
+from . import results, tables, worker
+
+_PAGE = ROOT / "docs" / "sweep.md"
+_DOCUMENTED = (
+    results.Settings(),
+    results.Settings(opset=17),
+    results.Settings(opset=23),
+    results.Settings(batch=1),
+)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m repro.sweep", description=__doc__)
+    add = parser.add_argument
+    add(
+        "models",
+        nargs="*",
+        metavar="MODEL",
+        help="an architecture such as bert, or a checkpoint such as google-t5/t5-small "
+        "(default: every architecture)",
+    )
+    add("--opset", type=int, help="default: the exporter's")
+    add("--batch", type=int, default=2, help="the example's batch size (default: 2)")
+    add("--string-names", action="store_true", help="name axes by strings, not Dims")
+    add(
+        "--only",
+        choices=["stock", "overlaid", "none"],
+        help="run one mode, or none; the table takes the others from stored results",
+    )
+    add(
+        "--without",
+        metavar="PATCH,PATCH",
+        help="compare with the overlay less these patches, instead of with stock",
+    )
+    add(
+        "--graphs",
+        action="store_true",
+        help="also compare names, node counts and run times (implied by --without)",
+    )
+    add(
+        "--results",
+        type=pathlib.Path,
+        default=pathlib.Path("build/sweep"),
+        metavar="FOLDER",
+        help="where results, models and logs go (default: %(default)s)",
+    )
+    add(
+        "--baseline",
+        type=pathlib.Path,
+        metavar="FOLDER",
+        help="take stock's results from this folder, and do not run stock",
+    )
+    add("--timeout", type=float, default=600, help="seconds a model (default: 600)")
+    add(
+        "--write-docs",
+        action="store_true",
+        help="put the stored results of every documented setting in docs/sweep.md",
+    )
+    return parser
+
+
+def _environments(without: str | None) -> dict[str, dict[str, str]]:
+    """The two modes to compare, the baseline first."""
+    overlaid = {"TORCH_ONNX_OVERLAY": "1"}
+    if without:
+        skipping = overlaid | {"TORCH_ONNX_OVERLAY_SKIP": without}
+        return {"without": skipping, "overlaid": overlaid}
+    return {"stock": {"TORCH_ONNX_OVERLAY": "0"}, "overlaid": overlaid}
+
+
+def _sweep(args: argparse.Namespace) -> int:
+    settings = results.Settings(args.opset, args.batch, args.string_names)
+    # Workers start in the repository's root, so a folder needs its full path.
+    models = [
+        str(pathlib.Path(name).resolve()) if name.startswith(".") else name
+        for name in args.models
+    ]
+    modes: dict[str, results.Results] = {}
+    for mode, environment in _environments(args.without).items():
+        stored = args.baseline if mode == "stock" else None
+        if not stored and args.only in (None, mode):
+            if mode != "stock":
+                importlib.metadata.distribution("torch-onnx-overlay")
+            folder = str(args.results.resolve())
+            job = worker.Job(mode, models, settings, folder, args.timeout)
+            if worker.launch(job, environment):
+                return 2
+        path = settings.file(stored or args.results, mode)
+        if stored and not path.exists():
+            raise ToolError(f"{path} does not exist")
+        found = results.load(path)
+        modes[mode] = {k: v for k, v in found.items() if not models or k in models}
+    return _report(args, modes)
+
+
+def _report(args: argparse.Namespace, modes: dict[str, results.Results]) -> int:
+    before, after = modes.values()
+    if not before and not after:
+        raise ToolError(f"{args.results} holds no results for these settings")
+    print(tables.verdicts({mode: found for mode, found in modes.items() if found}))
+    worse = results.worse(before, after, by_graph=bool(args.without))
+    if before and after:
+        print(f"- worse when overlaid: {', '.join(worse) or 'none'}")
+    if args.without or args.graphs:
+        print(f"\n{tables.graphs(before, after)}")
+    if args.write_docs:
+        _write_docs(args.baseline or args.results, args.results)
+    verdicts = [result.verdict for result in (*before.values(), *after.values())]
+    return int(bool(worse) or results.Verdict.HARNESS in verdicts)
+
+
+def _write_docs(stock: pathlib.Path, overlaid: pathlib.Path) -> None:
+    runs = {
+        str(settings): (results.load(settings.file(stock, "stock")), found)
+        for settings in _DOCUMENTED
+        if (found := results.load(settings.file(overlaid, "overlaid")))
+    }
+    if not runs:
+        raise ToolError(f"{overlaid} holds no overlaid results for the docs")
+    markdown.replace_generated(_PAGE, tables.overview(runs))
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _parser().parse_args(argv)
+    try:
+        return _sweep(args)
+    except importlib.metadata.PackageNotFoundError:
+        problem = "the overlay is not installed here; use scripts/run, or --only stock"
+    except (OSError, ToolError, ValueError) as error:
+        problem = str(error)
+    print(f"error: {problem}", file=sys.stderr)
+    return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())

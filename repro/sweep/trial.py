@@ -1,0 +1,168 @@
+"""Export one model and judge the result."""
+
+from __future__ import annotations
+
+import contextlib
+import pathlib
+import re
+import time
+import timeit
+import traceback
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import onnx
+import onnxruntime
+import torch
+import transformers
+from torch.utils import _pytree
+
+from torch_onnx_overlay import conformance
+
+from . import catalogue, results, subjects
+from .results import Verdict
+
+
+class _Stop(Exception):
+    """The trial cannot go on; `args` are the verdict and its cause."""
+
+
+@contextlib.contextmanager
+def _failing_as(verdict: Verdict) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        traceback.print_exc()
+        raise _Stop(verdict, _root_cause(error)) from error
+
+
+def _root_cause(error: BaseException) -> str:
+    while error.__cause__ is not None:
+        error = error.__cause__
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line}"
+
+
+def run(name: str, settings: results.Settings, folder: pathlib.Path) -> results.Result:
+    """Judge the model `name`, leaving ``model.onnx`` and ``record`` in `folder`."""
+    result = results.Result(name, Verdict.PASS)
+    model_path, record_path = folder / "model.onnx", folder / "record"
+    try:
+        with _failing_as(Verdict.HARNESS):
+            subject = catalogue.build(name)
+            example = subject.signature.example(settings.batch)
+            _record(subject, example, record_path)
+        with _failing_as(Verdict.NO_EXPORT):
+            start = time.process_time()
+            program = export(subject, example, settings)
+            result.export_seconds = time.process_time() - start
+            program.save(model_path)
+        _describe(result, subject, program.model.graph)
+        with _failing_as(Verdict.INVALID):
+            onnx.checker.check_model(model_path)
+            report = conformance.check(model_path, record_path)
+        result.passed_cases = [case.name for case in report.cases if case.passed]
+        if report.cases[0].ran:
+            result.run_seconds = _time(model_path, example)
+        faults = _faults(subject, program.model.graph, settings, report)
+        result.verdict, result.detail = next(faults, (Verdict.PASS, ""))
+    except _Stop as stop:
+        result.verdict, result.detail = stop.args
+    return result
+
+
+def export(
+    subject: subjects.Subject,
+    example: Mapping[str, torch.Tensor],
+    settings: results.Settings,
+) -> torch.onnx.ONNXProgram:
+    make_dim = str if settings.string_names else torch.export.Dim
+    return torch.onnx.export(
+        subject.model,
+        kwargs=dict(example),
+        dynamic_shapes=subject.signature.dynamic_shapes(make_dim),
+        opset_version=settings.opset,
+        dynamo=True,
+        verbose=False,
+    )
+
+
+def _record(
+    subject: subjects.Subject, example: Mapping[str, torch.Tensor], path: pathlib.Path
+) -> None:
+    cases = subject.signature.cases()
+    with subject.model.register_forward_hook(_unpack_caches):
+        _require_telling_outputs(subject)
+        conformance.record(
+            subject.model,
+            (),
+            path,
+            kwargs=example,
+            extra=[conformance.Inputs((), case, name) for name, case in cases.items()],
+        )
+
+
+def _unpack_caches(module: torch.nn.Module, args: Any, output: Any) -> Any:
+    """Registering the cache with pytree would also hide its effect on the export."""
+    return [
+        [layer.keys for layer in leaf.layers] + [layer.values for layer in leaf.layers]
+        if isinstance(leaf, transformers.DynamicCache)
+        else leaf
+        for leaf in _pytree.tree_leaves(output)
+    ]
+
+
+@torch.no_grad()
+def _require_telling_outputs(subject: subjects.Subject) -> None:
+    first, second = (
+        _pytree.tree_leaves(subject.model(**subject.signature.example()))[0]
+        for _ in range(2)
+    )
+    loose = conformance.Tolerance(rtol=0.01, atol=0.01, top_decision=False)
+    if not first.isfinite().all() or conformance.compare(first, second, loose).passed:
+        raise ValueError("the output is not finite, or hardly depends on the input")
+
+
+def _describe(result: results.Result, subject: subjects.Subject, graph: Any) -> None:
+    model = subject.model
+    own = model.state_dict().keys() | dict(model.named_buffers()).keys()
+    result.inputs = [value.name for value in graph.inputs]
+    result.outputs = [value.name for value in graph.outputs]
+    result.weights = sorted(own & graph.initializers.keys())
+    result.nodes = sum(1 for _ in graph.all_nodes())
+
+
+def _time(path: pathlib.Path, example: Mapping[str, torch.Tensor]) -> float:
+    """The least CPU time of a run on one thread, which other load disturbs least."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+    feeds = {value.name: example[value.name].numpy() for value in session.get_inputs()}
+    timer = timeit.Timer(lambda: session.run(None, feeds), timer=time.process_time)
+    repeats = max(3, int(0.2 / max(timer.timeit(1), 1e-4)))
+    return min(timer.repeat(repeats, 1))
+
+
+def _faults(
+    subject: subjects.Subject,
+    graph: Any,
+    settings: results.Settings,
+    report: conformance.Report,
+) -> Iterator[tuple[Verdict, str]]:
+    """Yield what is wrong, the gravest first."""
+    if wrong := [case for case in report.cases if case.ran and not case.passed]:
+        names = ", ".join(case.name for case in wrong)
+        yield Verdict.WRONG, f"{names}: {wrong[0].problems[0]}"
+    shapes = {value.name: value.shape for value in graph.inputs}
+    for name, axes in subject.signature.dynamic_shapes(str).items():
+        for index, dim in axes.items():
+            found = str(shapes[name][index]) if name in shapes else "missing"
+            if found != dim:
+                yield Verdict.AXIS, f"{name}'s {dim} axis is {found}"
+    if refused := [case for case in report.cases if not case.ran]:
+        names = ", ".join(case.name for case in refused)
+        cause = re.sub(r"^.*Status Message: ", "", refused[0].problems[0])
+        verdict = Verdict.REFUSES if report.cases[0].ran else Verdict.INVALID
+        yield verdict, f"{names}: {cause}"
+    if settings.opset not in (None, opset := graph.opset_imports[""]):
+        yield Verdict.OPSET, f"the model has opset {opset}"
