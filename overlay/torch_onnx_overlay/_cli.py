@@ -7,9 +7,11 @@ import sys
 from collections.abc import Sequence
 
 from torch_onnx_overlay import _status
+from torch_onnx_overlay.conformance import _command as _check
 
 _COMMANDS = {
     "status": (_status, "list each patch with its state on the installed releases"),
+    "check": (_check, "replay a conformance record on an ONNX model"),
 }
 
 
