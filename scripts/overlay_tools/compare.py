@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import argparse
 import concurrent.futures
-import os
 import pathlib
 import sys
 from collections.abc import Sequence
@@ -30,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="halve the time: run on stock only the tests that fail overlaid",
     )
     parser.add_argument(
-        "--slow", action="store_true", help="add both projects' OpInfo tests"
+        "--slow", action="store_true", help="add the OpInfo and ORT fusion tests"
     )
     parser.add_argument("--jobs", type=int, default=2, help="processes (default: 2)")
     parser.add_argument(
@@ -47,6 +46,7 @@ def run(args: argparse.Namespace) -> int:
         args.output,
         args.passed_on,
         patch=store.find(args.patch) if args.patch else None,
+        with_suites=not args.patch,
         overlaid_first=args.overlaid_first,
         slow=args.slow,
         jobs=args.jobs,
@@ -64,6 +64,7 @@ def compare(
     pytest_arguments: Sequence[str] = (),
     *,
     patch: _series.Patch | None = None,
+    with_suites: bool = True,
     overlaid_first: bool = False,
     slow: bool = False,
     jobs: int = 2,
@@ -78,7 +79,8 @@ def compare(
     plans = _plans(patch)
     states = {name: state for plan in plans for name, state in plan.states.items()}
     applied = [p for p in store.patches() if states[p.name] is _State.APPLIED]
-    found, notes = ([], []) if patch else _suites(plans)
+    tested = [plan for plan in plans if not patch or plan.series == patch.series]
+    found, notes = _suites(tested if with_suites else [])
     chosen = [patch] if patch else list(store.patches())
     files = [
         store.test_file(p) for p in chosen if states[p.name] is not _State.UNSUPPORTED
@@ -166,23 +168,19 @@ def _selection(
     for previous, argument in zip(["", *arguments], arguments, strict=False):
         file, separator, rest = argument.partition("::")
         path = pathlib.Path(file).resolve()
-        if path.exists() and path.is_relative_to(testruns.TESTS):
-            argument = _test_id(path) + separator + rest
+        if path.exists() and path.is_relative_to(store.TESTS):
+            argument = store.test_id(path) + separator + rest
             if previous not in ("--deselect", "--ignore"):
-                inside = [_test_id(f) for f in files if path in f.parents]
+                inside = [store.test_id(f) for f in files if path in f.parents]
                 named += inside if path.is_dir() else [argument]
                 continue
         options.append(argument)
     is_narrowed = len(options) < len(arguments)
-    return named if is_narrowed else list(map(_test_id, files)), options
-
-
-def _test_id(file: pathlib.Path) -> str:
-    return os.path.relpath(file, testruns.TESTS).replace(os.sep, "/")
+    return named if is_narrowed else list(map(store.test_id, files)), options
 
 
 def _passes_on_stock(patch: _series.Patch, tests: list[comparison.Test]) -> bool:
-    prefix = _test_id(store.test_file(patch))
+    prefix = store.test_id(store.test_file(patch))
     verdicts = {test.verdict for test in tests if test.id.startswith(prefix)}
     return patch.trailer("Kind") != "speed" and verdicts - {"skipped"} == {"same-pass"}
 

@@ -55,7 +55,7 @@ def _run(command: str, with_torch: bool) -> int:
     module.add_arguments(parser)
     args, unknown = parser.parse_known_args(arguments)
     if "passed_on" in args:
-        args.passed_on = unknown
+        args.passed_on = [argument for argument in unknown if argument != "--"]
     elif unknown:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
     return int(module.run(args))

@@ -12,6 +12,7 @@ from overlay_tools import ROOT, ToolError, messages
 from torch_onnx_overlay import _diffs, _planning, _series, _upstreams
 
 SERIES = tuple(_series.Series(u, ROOT / "patches") for u in _upstreams.ALL)
+TESTS = ROOT / "upstream_tests"
 _TEST_PATHS = {
     "pytorch": "test/onnx/exporter/test_{}.py",
     "onnxscript": "tests/regressions/{}_test.py",
@@ -62,9 +63,14 @@ def test_path(patch: _series.Patch) -> str:
     return pattern.format(patch.name.replace("-", "_"))
 
 
+def test_id(file: pathlib.Path) -> str:
+    """pytest's name for a file in upstream_tests/."""
+    return file.relative_to(TESTS).as_posix()
+
+
 def test_file(patch: _series.Patch) -> pathlib.Path:
     """The editable copy of a patch's test."""
-    return ROOT / "upstream_tests" / patch.series.upstream.name / test_path(patch)
+    return TESTS / patch.series.upstream.name / test_path(patch)
 
 
 def render(patch: _series.Patch) -> str:

@@ -12,19 +12,21 @@ import tempfile
 
 from packaging.version import Version
 
-from overlay_tools import ROOT, ToolError, environments, git
+from overlay_tools import ToolError, environments, git, store
 from torch_onnx_overlay import _upstreams
 
-FOLDER = ROOT / "upstream_tests" / "suites"
+FOLDER = store.TESTS / "suites"
 CONDA = "conda-forge"
 # The newest build seen to ship its tests.
 _CONDA_RELEASE, _CONDA_BUILD = "2.8.0", "cpu_generic_py311_h63106fc_0"
+# These download a model, so their result would depend on the network.
+_DOWNLOADING = ("test/onnx/exporter/test_hf_models_e2e.py",)
 
 
 @dataclasses.dataclass(frozen=True)
 class _Layout:
     version_file: str
-    # What runs by default, and what runs only when asked for, because it takes hours.
+    # What runs by default, and what is slow enough to run only when asked for.
     tests: tuple[str, ...]
     slow_tests: tuple[str, ...]
     helpers: tuple[str, ...]
@@ -59,7 +61,10 @@ _LAYOUTS = {
             "onnxscript/version_converter/**/*_test.py",
             "tests/function_libs/torch_lib/e2e_ops_tests.py",
         ),
-        slow_tests=("tests/function_libs/torch_lib/ops_test.py",),
+        slow_tests=(
+            "onnxscript/rewriter/ort_fusions/**/*_test.py",
+            "tests/function_libs/torch_lib/ops_test.py",
+        ),
         helpers=("tests/**/*.py", "pyproject.toml"),
         import_roots=(".",),
     ),
@@ -83,9 +88,9 @@ class Suite:
 
     def test_files(self, *, slow: bool) -> list[pathlib.Path]:
         layout = _LAYOUTS[self.upstream.name]
-        files = _matches(self.folder, layout.tests + layout.slow_tests * slow)
-        # These download a model, so their result would depend on the network.
-        return [file for file in files if file.name != "test_hf_models_e2e.py"]
+        files = _matches(self.folder, layout.tests + layout.slow_tests)
+        left_out = _matches(self.folder, _DOWNLOADING + layout.slow_tests * (not slow))
+        return [file for file in files if file not in left_out]
 
 
 def nearest(upstream: _upstreams.Upstream, release: Version) -> Suite | None:
@@ -94,6 +99,15 @@ def nearest(upstream: _upstreams.Upstream, release: Version) -> Suite | None:
     found = sorted((Suite(upstream, f) for f in folders), key=lambda s: s.release)
     older = [suite for suite in found if suite.release <= release]
     return older[-1] if older else next(iter(found), None)
+
+
+def upstream_file(
+    upstream: _upstreams.Upstream, path: str, checkout: pathlib.Path | None
+) -> str | None:
+    """The text of a file of upstream's, from a checkout or else the newest suite."""
+    suite = nearest(upstream, Version(upstream.tested[-1]))
+    files = (folder / path for folder in (checkout, suite and suite.folder) if folder)
+    return next((f.read_text(encoding="utf-8") for f in files if f.exists()), None)
 
 
 def update(

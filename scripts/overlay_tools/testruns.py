@@ -12,7 +12,14 @@ from collections.abc import Sequence
 
 from overlay_tools import ROOT, ToolError, environments, store
 
-TESTS = ROOT / "upstream_tests"
+
+def variables(patches: Sequence[str] | None) -> dict[str, str]:
+    """The variables for a process with just these patches. None means stock."""
+    others = (p.name for p in store.patches() if p.name not in (patches or ()))
+    return environments.variables(stock=patches is None) | {
+        "TORCH_ONNX_OVERLAY_SKIP": ",".join(others),
+        "OMP_NUM_THREADS": "1",
+    }
 
 
 @dataclasses.dataclass(frozen=True)
@@ -43,7 +50,7 @@ class Run:
         listing.write_text("\n".join(tests), encoding="utf-8")
         command = [
             *(sys.executable, "-m", "pytest", f"@{listing}", "-q", "--tb=short"),
-            *("-c", str(TESTS / "pytest.ini"), "--continue-on-collection-errors"),
+            *("-c", str(store.TESTS / "pytest.ini"), "--continue-on-collection-errors"),
             *("-p", "upstream_tests.harness.recorder", f"--events={events}"),
             # Even one worker is a process of its own, which xdist restarts on a crash.
             *(f"--numprocesses={workers}", "--max-worker-restart=1000"),
@@ -51,7 +58,7 @@ class Run:
         ]
         with log.open("w", encoding="utf-8") as out:
             code = subprocess.call(
-                command, cwd=TESTS, env=self._variables(), stdout=out, stderr=out
+                command, cwd=store.TESTS, env=self._variables(), stdout=out, stderr=out
             )
         if code not in (0, 1, 5):  # Passed, failed, and nothing selected.
             tail = "\n".join(log.read_text("utf-8").strip().splitlines()[-8:])
@@ -59,12 +66,9 @@ class Run:
         return self._read(events)
 
     def _variables(self) -> dict[str, str]:
-        env = environments.variables(stock=self.patches is None)
-        others = (p.name for p in store.patches() if p.name not in (self.patches or ()))
-        env["TORCH_ONNX_OVERLAY_SKIP"] = ",".join(others)
+        env = variables(self.patches)
         paths = [*self.import_roots, env["PYTHONPATH"]]
         env["PYTHONPATH"] = os.pathsep.join(map(str, paths))
-        env["OMP_NUM_THREADS"] = "1"
         return env
 
     def _read(self, file: pathlib.Path) -> dict[str, Result]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import json
 import pathlib
+import re
 import sys
 
 import pytest
@@ -57,7 +58,9 @@ class _Results:
     def _record(self, report: pytest.CollectReport | pytest.TestReport) -> None:
         is_expected_failure = report.skipped and hasattr(report, "wasxfail")
         outcome = "failed" if is_expected_failure else report.outcome
-        crash = getattr(report.longrepr, "reprcrash", None)
-        text = crash.message if crash else report.longreprtext[-300:]
-        message = " ".join(text.split())[:300]
+        # The exporter wraps each error in a long one that only names the step.
+        chain = getattr(report.longrepr, "chain", ())
+        causes = [crash.message for _, crash, _ in chain if crash]
+        text = causes[0] if causes else report.longreprtext[-300:]
+        message = " ".join(re.sub(r"\x1b\[\d+m", "", text).split())[:300]
         _append(self._file, id=report.nodeid, outcome=outcome, message=message)

@@ -1,0 +1,127 @@
+"""Run upstream's formatters and linter, and keep what concerns the changed lines."""
+
+from __future__ import annotations
+
+import dataclasses
+import difflib
+import json
+import pathlib
+import subprocess
+import sys
+import tempfile
+
+from overlay_tools import ToolError, releases, store, suites
+from torch_onnx_overlay import _diffs, _series
+
+_FORMATTERS = {"pytorch": ("usort", "ruff"), "onnxscript": ("ruff",)}
+# The main points of each project's settings, for when its own file is not at hand.
+_SHORT_SETTINGS = {
+    "pytorch": """
+        [tool.usort]
+        known = { first_party = ["torch"], standard_library = ["typing_extensions"] }
+        [tool.ruff]
+        target-version = "py310"
+        lint.select = ["B", "C4", "E", "F", "G", "PIE", "S101", "TC", "UP", "W"]
+        lint.ignore = ["B008", "B023", "B028", "B905", "C408", "E402", "E501", "TC006"]
+    """,
+    "onnxscript": """
+        [tool.ruff]
+        line-length = 95
+        lint.select = ["B", "C4", "E", "F", "I", "W"]
+        lint.ignore = ["B028", "B905", "C408", "E501"]
+        lint.isort.known-first-party = ["onnxscript"]
+    """,
+}
+
+
+@dataclasses.dataclass(frozen=True)
+class Findings:
+    method: str
+    problems: list[str]
+
+    def report(self) -> str:
+        verdict = f"{len(self.problems)} findings" if self.problems else "clean"
+        lines = (f"- {problem}" for problem in self.problems)
+        return "\n".join(
+            [f"Lint of the changed lines, {self.method}: {verdict}.", *lines]
+        )
+
+
+def check(patch: _series.Patch, checkout: pathlib.Path | None = None) -> Findings:
+    upstream = patch.series.upstream
+    settings = suites.upstream_file(upstream, "pyproject.toml", checkout)
+    formatters = _FORMATTERS[upstream.name]
+    versions = _before_and_after(patch)
+    with tempfile.TemporaryDirectory() as scratch:
+        tree = pathlib.Path(scratch).resolve()
+        files = {path: after for path, (_, after) in versions.items()}
+        files["pyproject.toml"] = settings or _SHORT_SETTINGS[upstream.name]
+        # Import sorters know the project's own package by its folder.
+        files[f"{upstream.distribution}/__init__.py"] = ""
+        for path, text in files.items():
+            (tree / path).parent.mkdir(parents=True, exist_ok=True)
+            (tree / path).write_text(text, encoding="utf-8", newline="\n")
+
+        found = [
+            (
+                pathlib.Path(item["filename"]).relative_to(tree).as_posix(),
+                item["location"]["row"],
+                f"{item['code']} {item['message']}",
+            )
+            for item in json.loads(
+                _tool(tree, "ruff", "check", "-e", "--output-format=json", *versions)
+            )
+        ]
+        for formatter in formatters:
+            _tool(tree, formatter, "format", *versions)
+        for path, (_, after) in versions.items():
+            formatted = (tree / path).read_text(encoding="utf-8")
+            found += [
+                (path, n, "needs formatting") for n in _new_lines(formatted, after)
+            ]
+
+    changed = {path: _new_lines(*pair) for path, pair in versions.items()}
+    source = "its pyproject.toml" if settings else "the main points of its settings"
+    return Findings(
+        f"by {' and '.join(formatters)} under {upstream.name}'s rules ({source})",
+        [
+            f"{path}:{n}: {text}"
+            for path, n, text in sorted(found)
+            if n in changed[path]
+        ],
+    )
+
+
+def _before_and_after(patch: _series.Patch) -> dict[str, tuple[str, str]]:
+    """Each file of the patch, on the release that the patch is written against."""
+    found = releases.installation(patch.series.upstream, str(store.home_release(patch)))
+    needs = releases.plan(patch.series, found, store.with_needs(patch)[:-1]).sources
+    versions = {}
+    for path, diff in _diffs.split(store.render(patch))[1].items():
+        before = needs.get(path) or found.read(path)
+        versions[path] = (before or "", _diffs.apply(diff, before) or "")
+    return versions
+
+
+def _new_lines(old: str, new: str) -> set[int]:
+    """The numbers of the lines of `new` that differ. A gap counts as the next line."""
+    matcher = difflib.SequenceMatcher(None, old.splitlines(), new.splitlines())
+    return {
+        line + 1
+        for tag, _, _, start, end in matcher.get_opcodes()
+        if tag != "equal"
+        for line in range(start, max(end, start + 1))
+    }
+
+
+def _tool(tree: pathlib.Path, *command: str) -> str:
+    result = subprocess.run(
+        [sys.executable, "-m", *command],
+        cwd=tree,
+        capture_output=True,
+        encoding="utf-8",
+        check=False,
+    )
+    if result.returncode:
+        raise ToolError(f"{command[0]} failed: {result.stderr.strip()}")
+    return result.stdout
