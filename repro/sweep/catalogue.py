@@ -109,6 +109,7 @@ ARCHITECTURES: dict[str, Transformers | Timm | Torchvision] = {
     "qwen3-moe": _decoder("qwen3_moe"),
     # Encoder-decoders
     "bart": _seq2seq("bart"),
+    "m2m-100": _seq2seq("m2m_100"),
     "marian": _seq2seq("marian", decoder_vocab_size=100),
     "pegasus": _seq2seq("pegasus"),
     "t5": _seq2seq("t5"),
@@ -151,6 +152,7 @@ ARCHITECTURES: dict[str, Transformers | Timm | Torchvision] = {
         "swin_tiny_patch4_window7_224", 32, img_size=32, window_size=4, **_SWIN
     ),
     "timm-vit": _timm_vit("vit_tiny_patch16_224"),
+    "timm-vit-relpos": _timm_vit("vit_relpos_small_patch16_224"),
     "torchvision-densenet": Torchvision(
         lambda models: models.DenseNet(8, (1, 1), 8, num_classes=10), None
     ),
@@ -198,8 +200,15 @@ ARCHITECTURES: dict[str, Transformers | Timm | Torchvision] = {
 _SIGNATURES = {"input_ids": inputs.text, "pixel_values": inputs.image}
 
 
+def require(name: str) -> None:
+    if "/" not in name and name not in ARCHITECTURES:
+        known = " ".join(ARCHITECTURES)
+        raise ValueError(f"no architecture is named {name}; there are: {known}")
+
+
 def build(name: str) -> subjects.Subject:
     """Build an architecture, or load a checkpoint if the name has a slash."""
+    require(name)
     torch.manual_seed(0)
     if "/" not in name:
         return ARCHITECTURES[name].build()

@@ -52,12 +52,11 @@ def _work(job: Job) -> None:
     # Imported here, so that the process that launches workers never loads torch.
     from . import catalogue
 
-    unknown = [
-        n for n in job.models if "/" not in n and n not in catalogue.ARCHITECTURES
-    ]
-    if unknown:
-        known = " ".join(catalogue.ARCHITECTURES)
-        sys.exit(f"error: no architecture is named {unknown[0]}; there are: {known}")
+    try:
+        for name in job.models:
+            catalogue.require(name)
+    except ValueError as error:
+        sys.exit(f"error: {error}")
     _warm_up()
     gc.freeze()  # or each child's collector walks, and so copies, the whole heap
     path = job.settings.file(pathlib.Path(job.folder), job.mode)
