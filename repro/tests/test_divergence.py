@@ -36,7 +36,9 @@ def test_branches_and_sizes_that_depend_on_data_are_no_divergence():
             return x[x > 0].unsqueeze(0).t() * x.max(0).values
 
     shapes = ({0: torch.export.Dim("batch")},)
-    found = divergence.first_layout_divergence(Model(), EXAMPLE, dynamic_shapes=shapes)
+    found = divergence.first_layout_divergence(
+        Model().eval(), EXAMPLE, dynamic_shapes=shapes
+    )
     assert found is None
 
 
@@ -53,7 +55,7 @@ def test_a_changed_shape_or_dtype_is_named(monkeypatch, what):
 
     passes = divergence.layouts._fx_passes
     monkeypatch.setattr(passes, "decompose_with_registry", misrecording)
-    found = divergence.first_layout_divergence(Chain(), EXAMPLE)
+    found = divergence.first_layout_divergence(Chain().eval(), EXAMPLE)
     assert (found.node.name, found.problem) == ("sin", f"not as recorded: {what}")
 
 

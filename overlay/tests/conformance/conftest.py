@@ -1,9 +1,7 @@
-import argparse
-
 import onnx
 import pytest
 
-from torch_onnx_overlay.conformance import _command
+from torch_onnx_overlay import _cli
 
 
 @pytest.fixture
@@ -11,10 +9,8 @@ def run_check(capsys):
     """Run the command; return its exit code, stdout and stderr."""
 
     def run(*argv):
-        parser = argparse.ArgumentParser()
-        _command.add_arguments(parser)
         capsys.readouterr()
-        code = _command.run(parser.parse_args([str(arg) for arg in argv]))
+        code = _cli.main(["check", *map(str, argv)])
         return code, *capsys.readouterr()
 
     return run

@@ -26,7 +26,6 @@ def record(tmp_path):
 
 def export(model, args, path, **options):
     program = torch.onnx.export(model, args, dynamo=True, verbose=False, **options)
-    conformance.stamp_versions(program, model)
     program.save(path)
     return path
 
@@ -150,12 +149,17 @@ def test_other_library_versions_warn(record, run_check, save_graph):
     assert f"with torch {torch.__version__}, but" in err
 
 
-def test_a_stamped_library_is_compared(network, record, tmp_path, monkeypatch):
+@pytest.mark.parametrize("stamped_by", ["the exporter", "the user"])
+def test_the_model_library_is_compared(record, tmp_path, monkeypatch, stamped_by):
     class FromLibrary(torch.nn.ReLU):
         __module__ = "onnx.layers"
 
-    model, args = FromLibrary().eval(), network[1]
-    path = export(model, args, tmp_path / "m.onnx")
+    model, args, path = FromLibrary().eval(), (torch.ones(2),), tmp_path / "m.onnx"
+    program = torch.onnx.export(model, args, dynamo=True, verbose=False)
+    if stamped_by == "the user":
+        program.model.metadata_props.clear()
+        conformance.stamp_versions(program, model)
+    program.save(path)
     monkeypatch.setattr(onnx, "__version__", "0.1")
     (warning,) = conformance.check(path, record(args, model)).warnings
     assert "made with onnx 0.1" in warning
@@ -192,21 +196,15 @@ def test_a_bad_model_gets_one_line(record, run_check, tmp_path, content):
     assert str(path) in err
 
 
-def test_checking_does_not_import_torch(record, save_graph):
-    script = (
-        "import sys; from torch_onnx_overlay.conformance import _command;"
-        "assert 'numpy' not in sys.modules;"
-        "assert _command.conformance.check(*sys.argv[1:]).passed;"
-        "print('torch' in sys.modules)"
-    )
-    command = [
-        sys.executable,
-        "-c",
-        script,
-        save_graph(IDENTITY),
-        record(torch.ones(2)),
-    ]
-    assert subprocess.check_output(command, text=True) == "False\n"
+def test_check_imports_no_torch_and_status_no_numpy(record, save_graph):
+    command = [sys.executable, "-X", "importtime", "-m", "torch_onnx_overlay"]
+    check = ["check", save_graph(IDENTITY), record(torch.ones(2))]
+    for arguments, heavy in ((check, "torch"), (["status"], "numpy")):
+        done = subprocess.run([*command, *arguments], capture_output=True, text=True)
+        imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+        assert done.returncode == 0
+        assert "torch_onnx_overlay._cli" in imported
+        assert heavy not in imported
 
 
 def test_memory_does_not_grow_with_the_record(record, save_graph):

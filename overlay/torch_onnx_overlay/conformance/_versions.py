@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     import onnx
     import torch
 
-_METADATA_PREFIX = "pkg.torch_onnx_overlay.version."
+# The exporter writes these keys itself, with the library-versions patch.
+_METADATA_PREFIX = "pkg.torch.onnx.library_version."
 
 
 def of_module(model: torch.nn.Module) -> dict[str, str]:
@@ -25,7 +26,7 @@ def of_module(model: torch.nn.Module) -> dict[str, str]:
 
 
 def stamp_versions(program: torch.onnx.ONNXProgram, model: torch.nn.Module) -> None:
-    """Note the versions of `model`'s libraries in its export. Call it before saving."""
+    """Note the versions of `model`'s libraries in an export that stock torch made."""
     for name, version in of_module(model).items():
         program.model.metadata_props[_METADATA_PREFIX + name] = version
 
