@@ -9,6 +9,9 @@ import pytest
 
 
 def pytest_collectstart():
+    # pytest would otherwise import our folder of tests, onnxscript/, under this name.
+    import onnxscript  # noqa: F401
+
     from upstream_tests.harness import bridges
 
     bridges.add_hardware_classification()
