@@ -17,7 +17,7 @@ def escape(text: object) -> str:
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Short cells are padded, so that the table reads well in a terminal too."""
     cells = [list(header), *([escape(cell) for cell in row] for row in rows)]
-    widths = [min(max(3, *map(len, column)), 24) for column in zip(*cells, strict=True)]
+    widths = [min(max(3, *map(len, column)), 36) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells)
 
