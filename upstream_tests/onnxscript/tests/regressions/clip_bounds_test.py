@@ -22,9 +22,7 @@ CLIPS = ["Relu({})"] + [
 
 def parse(signature: str, constants: str, body: str) -> onnx.ModelProto:
     header = '<ir_version: 10, opset_import: ["" : 18]>'
-    model = onnx.parser.parse_model(
-        f"{header} graph {signature} <{constants}> {{ {body} }}"
-    )
+    model = onnx.parser.parse_model(f"{header} graph {signature} <{constants}> {{ {body} }}")
     return onnx.shape_inference.infer_shapes(model)
 
 
@@ -39,8 +37,7 @@ class ClipBoundsTest(unittest.TestCase):
     @parameterized.parameterized.expand([("float", np.float32), ("int32", np.int32)])
     def test_every_pair_of_bounds(self, name, dtype):
         constants = ", ".join(
-            f"{name} {bound} = {{{value}}}"
-            for bound, value in zip("abcd", (-3, -1, 1, 2))
+            f"{name} {bound} = {{{value}}}" for bound, value in zip("abcd", (-3, -1, 1, 2))
         )
         for first, second in itertools.product(CLIPS, repeat=2):
             body = f"t = {first.format('x')} y = {second.format('t')}"

@@ -24,9 +24,7 @@ class EmptyReshapeTest(unittest.TestCase):
             verbose=False,
         )
         for batch in (4, 7):
-            self.assertEqual(
-                program(torch.ones(batch, 0, 2, 3))[0].shape, (batch, 0, 6)
-            )
+            self.assertEqual(program(torch.ones(batch, 0, 2, 3))[0].shape, (batch, 0, 6))
 
 
 if __name__ == "__main__":

@@ -31,9 +31,7 @@ class ExactPatternConstantsTest(unittest.TestCase):
             return (*small, x * 1.000005 - x, x / 0.999995 - x)
 
         x = torch.tensor([0.0, 1.0, 2.0**20], dtype=dtype)
-        torch.testing.assert_close(
-            export(function, x)(x), function(x), rtol=0.02, atol=1e-6
-        )
+        torch.testing.assert_close(export(function, x)(x), function(x), rtol=0.02, atol=1e-6)
 
     def test_zero_and_one_are_still_removed(self):
         program = export(lambda x: ((x + 0.0 - 0) * 1 / 1.0).sin(), torch.ones(3))

@@ -52,9 +52,7 @@ KEPT = {
 
 
 def parse(graph: str) -> onnx.ModelProto:
-    return onnx.parser.parse_model(
-        f'<ir_version: 10, opset_import: ["" : 18]> g {graph}'
-    )
+    return onnx.parser.parse_model(f'<ir_version: 10, opset_import: ["" : 18]> g {graph}')
 
 
 def optimized_op_types(graph: str) -> list[str]:
@@ -67,15 +65,12 @@ class RewriteConditionsTest(unittest.TestCase):
         model, random = parse(graph), np.random.default_rng(0)
         feeds = {
             value.name: random.random(
-                [dim.dim_value or 3 for dim in value.type.tensor_type.shape.dim],
-                np.float32,
+                [dim.dim_value or 3 for dim in value.type.tensor_type.shape.dim], np.float32
             )
             for value in model.graph.input
         }
         expected = onnx.reference.ReferenceEvaluator(model).run(None, feeds)
-        actual = onnx.reference.ReferenceEvaluator(optimizer.optimize(model)).run(
-            None, feeds
-        )
+        actual = onnx.reference.ReferenceEvaluator(optimizer.optimize(model)).run(None, feeds)
         for got, wanted in zip(actual, expected):
             self.assertEqual(got.shape, wanted.shape)
             np.testing.assert_allclose(got, wanted, rtol=1e-5)

@@ -62,9 +62,7 @@ class RotaryFusionBatchTest(unittest.TestCase):
         optimizer.optimize_ir(model)
         onnx_fusions.fuse(model)
 
-        self.assertEqual(
-            "RotaryEmbedding" in [node.op_type for node in model.graph], fused
-        )
+        self.assertEqual("RotaryEmbedding" in [node.op_type for node in model.graph], fused)
         np.testing.assert_allclose(run(model, feeds), expected, atol=1e-5)
 
 

@@ -49,9 +49,7 @@ class RuleDispatchTest(unittest.TestCase):
         self.assertEqual(seen, ["Sin", "Neg"])
 
     def test_second_output_is_the_first_fitting_node_in_graph_order(self):
-        model = _model(
-            "a = Sin(x) b = Cos(y) c = Cos(x) d = Cos(x) out = Sum(a, b, c, d)"
-        )
+        model = _model("a = Sin(x) b = Cos(y) c = Cos(x) d = Cos(x) out = Sum(a, b, c, d)")
         first, _, expected, _, _ = model.graph
         # Make the order of uses differ from the order of nodes.
         expected.replace_input_with(0, None)
@@ -70,8 +68,7 @@ class RuleDispatchTest(unittest.TestCase):
         rules = [
             pattern.RewriteRule(lambda op, x: op.Exp(x), lambda op, x: op.Cos(x)),
             pattern.RewriteRule(
-                lambda op, x: (op.Sin(x), op.Cos(x)),
-                lambda op, x: (op.Tan(x), op.Neg(x)),
+                lambda op, x: (op.Sin(x), op.Cos(x)), lambda op, x: (op.Tan(x), op.Neg(x))
             ),
         ]
         model = _model(
@@ -79,9 +76,7 @@ class RuleDispatchTest(unittest.TestCase):
             "out = Sum(a, b, c, d, e, f)"
         )
         pattern.RewriteRuleSet(rules).apply_to_model(model)
-        self.assertEqual(
-            _op_types(model), ["Tan", "Neg", "Cos", "Tan", "Neg", "Cos", "Sum"]
-        )
+        self.assertEqual(_op_types(model), ["Tan", "Neg", "Cos", "Tan", "Neg", "Cos", "Sum"])
 
 
 if __name__ == "__main__":

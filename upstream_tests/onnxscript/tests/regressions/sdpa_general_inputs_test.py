@@ -49,11 +49,7 @@ class GeneralInputsTest(unittest.TestCase):
         model = model_class().eval()
         axes = dict.fromkeys((0, 2), torch.export.Dim.DYNAMIC)
         program = torch.onnx.export(
-            model,
-            make_inputs(2, 3, 5),
-            dynamic_shapes=[axes] * 3,
-            dynamo=True,
-            verbose=False,
+            model, make_inputs(2, 3, 5), dynamic_shapes=[axes] * 3, dynamo=True, verbose=False
         )
         for sizes in ((2, 3, 5), (3, 6, 2)):
             inputs = make_inputs(*sizes)

@@ -23,16 +23,13 @@ class Attention(torch.nn.Module):
         if query.dtype != torch.float16:
             # A finite value hides nothing: such a row is the mean of the values
             masks.append(bias.masked_fill(~visible, torch.finfo(query.dtype).min))
-        return [
-            functional.scaled_dot_product_attention(query, key, value, m) for m in masks
-        ]
+        return [functional.scaled_dot_product_attention(query, key, value, m) for m in masks]
 
 
 def make_inputs(batch, queries, keys, dtype=torch.float32):
     torch.manual_seed(0)
     query, key, value = (
-        torch.randn(batch, 2, length, 8, dtype=dtype)
-        for length in (queries, keys, keys)
+        torch.randn(batch, 2, length, 8, dtype=dtype) for length in (queries, keys, keys)
     )
     visible = torch.rand(batch, 1, queries, keys) > 0.4
     visible[0, 0, 0] = False
