@@ -1,0 +1,61 @@
+# Copyright (c) Microsoft Corporation.
+# Licensed under the MIT License.
+"""Zeros, infinities, NaN and empty tensors give PyTorch's results."""
+
+from __future__ import annotations
+
+import unittest
+
+import torch
+
+
+class Apply(torch.nn.Module):
+    def __init__(self, function):
+        super().__init__()
+        self.function = function
+
+    def forward(self, args):
+        return self.function(*args)
+
+
+class SpecialValuesTest(unittest.TestCase):
+    def assert_matches_eager(self, function, *args, **options):
+        program = torch.onnx.export(
+            Apply(function).eval(), (args,), dynamo=True, verbose=False, **options
+        )
+        torch.testing.assert_close(program(args), function(*args), equal_nan=True)
+        return program
+
+    def test_binary_functions(self):
+        def function(y, x):
+            return torch.atan2(y, x), torch.xlogy(y, x)
+
+        x = torch.tensor([0.0, -0.0, 1.0, -1.0, 2.0, torch.inf, -torch.inf, torch.nan])
+        self.assert_matches_eager(function, x[:, None].clone(), x)
+
+    def test_any_of_nothing(self):
+        def function(x):
+            return x.any(), x.any(1), torch.ops.aten.any.dims(x)
+
+        dynamic = (({1: torch.export.Dim.DYNAMIC},),)
+        x = torch.tensor([[True, False, False], [False, False, False]])
+        program = self.assert_matches_eager(function, x, dynamic_shapes=dynamic)
+        torch.testing.assert_close(program((x[:, :0],)), function(x[:, :0]))
+
+    def test_unused_elements_do_not_spread(self):
+        def function(masked, x):
+            return masked.diagonal(0, 1, 2) * 2, torch.baddbmm(masked, x, x, beta=0)
+
+        masked = torch.full((2, 3, 3), -torch.inf).triu(1) + 1
+        self.assert_matches_eager(function, masked, torch.randn(2, 3, 3))
+
+    def test_large_doubles_are_finite(self):
+        def function(x):
+            return x.isinf(), x.isposinf(), x.isneginf(), x.half().isinf()
+
+        x = torch.tensor([1e300, -1e300, torch.inf, -torch.inf, 0], dtype=torch.float64)
+        self.assert_matches_eager(function, x)
+
+
+if __name__ == "__main__":
+    unittest.main()
