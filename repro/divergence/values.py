@@ -102,7 +102,8 @@ class _Run:
         if node.name not in self.actual:
             return []
         value = convenience.create_value_mapping(self.program.model.graph)[node.name]
-        operator = value.producer().op_type if value.producer() else "a constant"
+        producer = value.producer()
+        operator = producer.op_type if producer else "a constant"
         return [_row(stage, operator, self.expected[node.name], self.actual[node.name])]
 
 

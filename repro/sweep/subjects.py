@@ -43,7 +43,7 @@ _TINY = {
 
 def _tiny_settings(config_class: Any, overrides: Mapping[str, Any]) -> dict[str, Any]:
     defaults = config_class().to_dict()
-    settings = {
+    settings: dict[str, Any] = {
         name: value
         for names, value in _TINY.items()
         for name in names.split()
