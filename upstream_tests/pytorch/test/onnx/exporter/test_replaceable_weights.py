@@ -129,10 +129,11 @@ class ReplaceableWeightsTest(common_utils.TestCase):
         program.apply_weights(retrain(self.model))
         self.assert_matches_eager(program(self.x)[0])
 
-    def test_apply_weights_that_the_optimizer_left(self):
+    @common_utils.parametrize("opset_version", [None, 17])
+    def test_apply_weights_that_the_optimizer_left(self, opset_version):
         self.model, self.x = Unfoldable().eval(), torch.randn(2, 3, 128)
         retrain(self.model)
-        program = self.export()
+        program = self.export(opset_version=opset_version)
         program(self.x)
         program.apply_weights(retrain(self.model))
         for wrong in (torch.ones(1), torch.ones(128, dtype=torch.half)):
