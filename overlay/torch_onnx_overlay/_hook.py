@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 # Patches can reach these packages only, which keeps `import torch` free of any cost.
 PACKAGES = {"pytorch": "torch.onnx", "onnxscript": "onnxscript"}
 _PREFIXES = tuple(PACKAGES.values())
+PATCHED_SUFFIX = ".overlay.py"
 
 
 class Finder:

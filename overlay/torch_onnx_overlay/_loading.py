@@ -9,6 +9,8 @@ import io
 import linecache
 import logging
 import pathlib
+import sys
+import traceback
 import types
 from typing import TYPE_CHECKING
 
@@ -38,7 +40,20 @@ class _Loader(importlib.abc.InspectLoader):
         # With no modification time, linecache never drops the entry.
         name, lines = self._code.co_filename, io.StringIO(self._source).readlines()
         linecache.cache[name] = (len(self._source), None, lines, name)
+        if sys.version_info < (3, 13) and sys.excepthook is sys.__excepthook__:
+            sys.excepthook = _print_uncaught
         return self._code
+
+
+def _print_uncaught(
+    kind: type[BaseException], error: BaseException, frames: types.TracebackType | None
+) -> None:
+    """Before Python 3.13, the default hook shows only lines that are in a real file."""
+    text = "".join(traceback.format_exception(kind, error, frames))
+    if _hook.PATCHED_SUFFIX in text:
+        print(text, end="", file=sys.stderr)
+    else:
+        sys.__excepthook__(kind, error, frames)
 
 
 def find_spec(name: str) -> importlib.machinery.ModuleSpec | None:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Mapping
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from torch_onnx_overlay import _diffs, _series, _upstreams
+from torch_onnx_overlay import _diffs, _hook, _series, _upstreams
 
 Reader = Callable[[str], "str | None"]
 
@@ -148,7 +148,7 @@ class Plan:
         Under the stock name, tracebacks and `inspect` would show stock lines. Outside
         the stock folder, Dynamo would trace into the exporter.
         """
-        return str((self.installation.root / path).with_suffix(".overlay.py"))
+        return str((self.installation.root / path).with_suffix(_hook.PATCHED_SUFFIX))
 
     def code(self, path: str) -> types.CodeType:
         if path not in self._code:

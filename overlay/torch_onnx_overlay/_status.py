@@ -23,7 +23,8 @@ def run(args: argparse.Namespace) -> int:
     patches, notes = [], []
     for upstream in _upstreams.ALL:
         plan = _planning.Plan.of_installed(upstream)
-        version = versions[upstream.distribution] = plan and plan.installation.version
+        version = plan.installation.version if plan else None
+        versions[upstream.distribution] = version
         if version and (note := upstream.untested_note(version)):
             notes.append(note)
         patches += [

@@ -41,7 +41,7 @@ def _run(command: str, with_torch: bool) -> int:
         needs += ["torch", "torch_onnx_overlay", "onnxruntime", "pytest"]
     if any(vars(chosen).values()) or not all(map(importlib.util.find_spec, needs)):
         python = environments.python(**vars(chosen))
-        script = [python, ROOT / "scripts" / command, *arguments]
+        script = [str(python), str(ROOT / "scripts" / command), *arguments]
         return subprocess.call(script, env=environments.variables(python))
 
     sys.path.append(str(ROOT / "overlay"))

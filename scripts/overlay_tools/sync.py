@@ -14,8 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
             f"--{upstream.name}-tests",
             metavar="SOURCE",
-            help="where upstream's tests come from: a checkout, a git URL or "
-            f"{suites.CONDA} (default: the last source, or {upstream.repository})",
+            help="where upstream's tests come from: a checkout, a git URL, "
+            f"{suites.CONDA} or none (default: the last source, or {upstream.repository})",
         )
     parser.add_argument("--no-tests", action="store_true", help="fetch no tests")
     mode = parser.add_mutually_exclusive_group()
@@ -63,6 +63,8 @@ def run(args: argparse.Namespace) -> int:
 def _fetch_tests(
     upstream: _upstreams.Upstream, found: _upstreams.Installation, source: str | None
 ) -> None:
+    if source == "none":
+        return
     try:
         suite = suites.update(upstream, found, source)
     except ToolError as error:
