@@ -24,7 +24,7 @@ class DynamicSplitSizeTest(unittest.TestCase):
         [
             ("two_chunks", lambda x: x.chunk(2), (2, 5, 12)),
             ("three_chunks", lambda x: x.T.chunk(3, dim=-1), (3, 8, 12, 13)),
-            ("computed_size", lambda x: x.split(x.shape[0] - 2), (5, 12)),
+            ("computed_size", lambda x: x.split(x.shape[0] // 2), (2, 6, 12)),
         ]
     )
     def test_split_along_a_dynamic_axis_matches_eager(self, _, split, lengths):
