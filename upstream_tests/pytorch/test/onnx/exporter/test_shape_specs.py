@@ -341,6 +341,25 @@ class ShapeSpecsTest(common_utils.TestCase):
                 {"xs_0": ["n"], "xs_1": ["2*n"], "xs_2": ["m"]},
             )
 
+    def test_an_axis_that_the_exported_program_fixes_is_reported(self):
+        exported = torch.export.export(torch.nn.ReLU(), (torch.randn(2, 3),))
+        _, (complaint,) = export(exported, dynamic_axes={"input": [-1]})
+        self.assertIn("Axis 1 of the input 'input", complaint)
+
+    def test_a_dynamic_int_under_its_input_name(self):
+        x = torch.randn(2, 3)
+        *_, dynamic_shapes = reaching_capture(
+            Mixed().eval(),
+            (x, True),
+            kwargs={"count": 4, "y": x + 1},
+            input_names=["image", "times", "shift"],
+            dynamic_shapes={"shift": {0: "n"}, "times": Dim.DYNAMIC},
+        )
+        self.assertEqual(
+            dynamic_shapes,
+            {"x": None, "flag": None, "count": Dim.DYNAMIC, "y": {0: Dim.DYNAMIC}},
+        )
+
 
 if __name__ == "__main__":
     common_utils.run_tests()
