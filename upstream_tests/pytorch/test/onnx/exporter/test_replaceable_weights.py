@@ -141,6 +141,18 @@ class ReplaceableWeightsTest(common_utils.TestCase):
                 program.apply_weights({"branch": wrong})
         self.assert_matches_eager(program(self.x)[0])
 
+    def test_a_tied_weight_is_found_under_either_name(self):
+        first, second = (torch.nn.Linear(4, 4, bias=False) for _ in range(2))
+        second.weight = first.weight
+        self.model = torch.nn.Sequential(first, second).eval()
+        kept, folded = self.export(export_params=False), self.export()
+        for name in ("0.weight", "1.weight"):
+            first.weight = second.weight = torch.nn.Parameter(torch.randn(4, 4))
+            kept.apply_weights({name: first.weight})
+            self.assert_matches_eager(kept(self.x)[0])
+            with self.assertRaisesRegex(ValueError, "cannot be replaced"):
+                folded.apply_weights({name: first.weight})
+
     def test_saving_leaves_the_program_unchanged(self):
         program = self.export(keep_initializers_as_inputs=True)
         before = program.model_proto.SerializeToString()
