@@ -129,7 +129,7 @@ class Captured(Exception):
 
 
 def reaching_capture(model, args, **options):
-    """Return the args, kwargs and dynamic_shapes that export would capture with."""
+    """Return the model, args, kwargs and dynamic_shapes that export would capture."""
     with (
         mock.patch.object(_core, "export", side_effect=Captured) as export,
         mock.patch.object(_core._registration, "ONNXRegistry"),
@@ -137,8 +137,7 @@ def reaching_capture(model, args, **options):
         try:
             torch.onnx.export(model, args, dynamo=True, **options)
         except Captured:
-            _, args, kwargs = export.call_args.args
-            return args, kwargs, export.call_args.kwargs["dynamic_shapes"]
+            return *export.call_args.args, export.call_args.kwargs["dynamic_shapes"]
 
 
 class Mixed(torch.nn.Module):
@@ -204,12 +203,12 @@ class ShapeSpecsTest(common_utils.TestCase):
             }
             for options in call.options():
                 context = f"seed {seed}: {options}"
-                args, kwargs, dynamic_shapes = reaching_capture(
+                model, args, kwargs, dynamic_shapes = reaching_capture(
                     call.model, call.args, kwargs=call.kwargs, **options
                 )
                 given = identities(call.args, call.kwargs)
                 self.assertTrue(identities(args, kwargs) == given, context)
-                actual = dynamic_axes(call.model, args, kwargs, dynamic_shapes)
+                actual = dynamic_axes(model, args, kwargs, dynamic_shapes)
                 self.assertTrue(actual == expected, context)
 
     @common_utils.parametrize(
