@@ -14,7 +14,7 @@ class Chain(torch.nn.Module):
     def forward(self, x):
         unrelated = x.tanh()
         y = x.exp().sin()  # the faulty line
-        return unrelated, None, y + 1
+        return unrelated, y + 1
 
 
 def test_swin_diverges_at_its_attention(capsys):
