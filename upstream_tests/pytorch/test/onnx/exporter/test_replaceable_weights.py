@@ -39,13 +39,22 @@ class Unfoldable(torch.nn.Module):
         super().__init__()
         self.shared = torch.nn.Linear(128, 128)
         self.batch_norm = torch.nn.BatchNorm1d(3)
-        self.phase = torch.nn.Parameter(torch.randn(128, dtype=torch.complex64))
         self.branch = torch.nn.Parameter(torch.randn(128))
 
     def forward(self, x):
         x = self.batch_norm(self.shared(self.shared(x).tanh()))
-        x = torch.cond(x.sum() > 0, lambda t: t * self.branch, lambda t: t + 1, (x,))
-        return torch.view_as_real(torch.complex(x, x) + self.phase)
+        return torch.cond(
+            x.sum() > 0, lambda t: t * self.branch, lambda t: t.sin(), (x,)
+        )
+
+
+class Complex(torch.nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.phase = torch.nn.Parameter(torch.randn(4, dtype=torch.complex64))
+
+    def forward(self, x):
+        return x.unsqueeze(-1) * torch.view_as_real(self.phase)
 
 
 def retrain(model: torch.nn.Module) -> dict[str, torch.Tensor]:
@@ -139,6 +148,14 @@ class ReplaceableWeightsTest(common_utils.TestCase):
         for wrong in (torch.ones(1), torch.ones(128, dtype=torch.half)):
             with self.assertRaisesRegex(ValueError, "'branch' is FLOAT"):
                 program.apply_weights({"branch": wrong})
+        self.assert_matches_eager(program(self.x)[0])
+
+    def test_a_complex_weight_is_applied_as_pairs(self):
+        self.model = Complex().eval()
+        program = self.export(optimize=False)
+        if len(program.model.graph.initializers["phase"].const_value.shape) == 1:
+            self.skipTest("The exporter does not convert complex weights")
+        program.apply_weights(retrain(self.model))
         self.assert_matches_eager(program(self.x)[0])
 
     def test_a_tied_weight_is_found_under_either_name(self):

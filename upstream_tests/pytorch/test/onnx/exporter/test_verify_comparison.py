@@ -7,7 +7,8 @@ import contextlib
 import io
 import math
 
-from onnxscript import opset18 as op
+import onnxscript
+from onnxscript import ir, opset18 as op
 
 import torch
 from torch.onnx._internal.exporter import _verification
@@ -17,7 +18,7 @@ from torch.testing._internal import common_utils
 WRONG_RELU = {
     "nan": lambda x: op.Sqrt(op.Neg(x)),
     "shape": lambda x: op.ReduceMax(x, keepdims=1),
-    "dtype": lambda x: op.Cast(x, to=11),
+    "dtype": lambda x: op.Cast(x, to=ir.DataType.DOUBLE),
     "unloadable": lambda x: op.Not(x),
 }
 
@@ -52,9 +53,9 @@ class VerifyComparisonTest(common_utils.TestCase):
 
     @common_utils.parametrize("fault", list(WRONG_RELU))
     def test_a_wrong_translation_is_reported(self, fault):
-        def relu(x):
-            y = WRONG_RELU[fault](x)
-            y.dtype = type(x.dtype).DOUBLE if fault == "dtype" else x.dtype
+        def relu(self: onnxscript.FLOAT):
+            y = WRONG_RELU[fault](self)
+            y.dtype = ir.DataType.DOUBLE if fault == "dtype" else self.dtype
             return y
 
         with self.assertLogs("torch.onnx._internal.exporter._core", "WARNING") as logs:
