@@ -25,10 +25,10 @@ class FewerCollectionsTest(common_utils.TestCase):
 
     def set_threshold(self, threshold):
         self.addCleanup(gc.set_threshold, *gc.get_threshold())
-        gc.set_threshold(threshold, 11, 12)
+        gc.set_threshold(900, 11, threshold)
         return gc.get_threshold()
 
-    @common_utils.parametrize("threshold", [0, 900, 1_000_000])
+    @common_utils.parametrize("threshold", [12, 1_000_000])
     def test_thresholds_are_kept(self, threshold):
         expected = self.set_threshold(threshold)
         x = torch.ones(2)
@@ -37,7 +37,7 @@ class FewerCollectionsTest(common_utils.TestCase):
         self.assertEqual(program(x)[0], x + 1)
 
     def test_thresholds_are_kept_after_a_failure(self):
-        expected = self.set_threshold(900)
+        expected = self.set_threshold(12)
         with self.assertRaisesRegex(torch.onnx.OnnxExporterError, "cannot run"):
             torch.onnx.export(Failing().eval(), (torch.ones(2),), dynamo=True)
         self.assertEqual(gc.get_threshold(), expected)

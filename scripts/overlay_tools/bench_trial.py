@@ -1,0 +1,110 @@
+"""Time one export, in a process of its own: `python -m <this> TRIAL RESULT_FILE`."""
+
+from __future__ import annotations
+
+import collections
+import contextlib
+import dataclasses
+import json
+import pathlib
+import resource
+import signal
+import sys
+import time
+import types
+from collections.abc import Iterator
+from typing import Any
+
+# The outermost of these functions on the stack names the stage.
+STAGES = {
+    "_find_and_load": "imports",
+    "from_torchlib": "registry",
+    "_capture": "capture",
+    "decompose_with_registry": "decompose",
+    "insert_type_promotion_nodes": "promote",
+    "_exported_program_to_onnx_program": "translate",
+    "optimize": "optimize",
+}
+_SAVE = "save"
+OTHER = "other"
+STOCK, OVERLAID, LEGACY = MODES = ("stock", "overlaid", "dynamo=False")
+
+
+@dataclasses.dataclass(frozen=True)
+class Trial:
+    model: str
+    mode: str
+    named_dims: bool = False
+    torch: str | None = None  # another release than the running one
+
+
+@dataclasses.dataclass(frozen=True)
+class Measurement:
+    """CPU seconds. `export` leaves saving out, but with `dynamo=False` it cannot."""
+
+    export: float
+    save: float
+    stages: dict[str, float]
+    peak_megabytes: float
+    nodes: int
+
+
+@contextlib.contextmanager
+def _time_by_stage() -> Iterator[dict[str, float]]:
+    """Sample the stack. Wrapping the stages would import the exporter too early."""
+    seconds: dict[str, float] = collections.defaultdict(float)
+    last = time.process_time()
+
+    def sample(_: int, frame: types.FrameType | None) -> None:
+        nonlocal last
+        stage = OTHER
+        while frame:
+            name, frame = frame.f_code.co_name, frame.f_back
+            stage = _SAVE if name == _SAVE else STAGES.get(name, stage)
+        before, last = last, time.process_time()
+        seconds[stage] += last - before
+
+    signal.signal(signal.SIGPROF, sample)
+    signal.setitimer(signal.ITIMER_PROF, 0.01, 0.01)
+    try:
+        yield seconds
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        sample(0, None)
+
+
+def measure(trial: Trial, path: pathlib.Path) -> Measurement:
+    import torch
+
+    from overlay_tools import bench_models
+
+    torch.set_num_threads(1)
+    subject = bench_models.build(trial.model)
+    make_axis = torch.export.Dim if trial.named_dims else str
+    axes = dict(enumerate(map(make_axis, subject.axes)))
+    options: dict[str, Any] = {"dynamo": trial.mode != LEGACY, "verbose": False}
+    if trial.mode == LEGACY:
+        options["dynamic_axes"] = dict.fromkeys(subject.input_names, axes)
+    elif axes:
+        options["dynamic_shapes"] = (axes,) * len(subject.args)
+
+    with _time_by_stage() as stages:
+        program = torch.onnx.export(
+            subject.model,
+            subject.args,
+            path,
+            input_names=subject.input_names,
+            output_names=["output"],
+            **options,
+        )
+    save = stages.pop(_SAVE, 0.0)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+    nodes = 0 if trial.mode == LEGACY else len(program.model.graph)
+    return Measurement(sum(stages.values()), save, dict(stages), megabytes, nodes)
+
+
+if __name__ == "__main__":
+    result = pathlib.Path(sys.argv[2])
+    found = measure(Trial(**json.loads(sys.argv[1])), result.with_name("model.onnx"))
+    result.write_text(json.dumps(dataclasses.asdict(found)), encoding="utf-8")
