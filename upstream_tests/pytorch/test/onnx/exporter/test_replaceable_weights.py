@@ -10,6 +10,7 @@ import onnx
 import onnxruntime
 
 import torch
+from torch.onnx._internal.exporter import _core
 from torch.testing._internal import common_utils
 
 
@@ -138,11 +139,16 @@ class ReplaceableWeightsTest(common_utils.TestCase):
         program.apply_weights(retrain(self.model))
         self.assert_matches_eager(program(self.x)[0])
 
-    @common_utils.parametrize("opset_version", [None, 17])
-    def test_apply_weights_that_the_optimizer_left(self, opset_version):
+    @common_utils.parametrize("converted", [True, False])
+    def test_apply_weights_that_the_optimizer_left(self, converted):
         self.model, self.x = Unfoldable().eval(), torch.randn(2, 3, 128)
         retrain(self.model)
-        program = self.export(opset_version=opset_version)
+        if converted:
+            program = self.export()
+        else:
+            # Without opset conversion, the optimizer meets functions and dead nodes
+            program = _core.export(self.model, (self.x,), verbose=False)
+            program.optimize()
         program(self.x)
         program.apply_weights(retrain(self.model))
         for wrong in (torch.ones(1), torch.ones(128, dtype=torch.half)):
