@@ -38,6 +38,7 @@ def other_shapes(q, k, v, visible):
     return [
         attend(q[0, 0], k[0, 0], v[0, 0], visible[0, 0]),
         attend(q[0], k[0, :2], v[0, :2], is_causal=True, enable_gqa=True),
+        attend(q[0], k[0], v[0], visible[0, 0, 0, 0]),
         attend(q[None], k[None], v[None]),
         attend(q, k[:1], v[:1]),
         attend(q[:, :1], k, v),

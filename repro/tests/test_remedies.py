@@ -1,0 +1,93 @@
+"""Where a model's own code stops the export, the error's remedy works."""
+
+import pytest
+import torch
+from onnxscript.function_libs.torch_lib.ops import core as torchlib
+from torch.utils import _pytree
+from transformers.integrations import executorch
+
+from repro.sweep import catalogue
+
+
+def export(subject, **options):
+    return torch.onnx.export(
+        subject.model,
+        kwargs=dict(subject.signature.example()),
+        dynamic_shapes=subject.signature.dynamic_shapes(str),
+        dynamo=True,
+        verbose=False,
+        **options,
+    )
+
+
+def short_error_of(subject):
+    with pytest.raises(torch.onnx.OnnxExporterError) as raised:
+        export(subject)
+    assert len(str(raised.value).splitlines()) <= 8
+    return str(raised.value)
+
+
+def assert_matches_eager(run, subject):
+    for case in subject.signature.cases().values():
+        expected = _pytree.tree_leaves(subject.model(**case))
+        torch.testing.assert_close(list(run(**case)), expected, atol=1e-4, rtol=1e-4)
+
+
+def test_experts_error_names_the_operator_and_its_module():
+    message = short_error_of(catalogue.build("mixtral"))
+    assert "torch.ops.transformers.grouped_mm_fallback.default" in message
+    assert "MixtralExperts" in message
+
+
+def test_experts_export_with_a_plain_implementation():
+    subject = catalogue.build("mixtral")
+    subject.model.set_experts_implementation("batched_mm")
+    assert_matches_eager(export(subject), subject)
+
+
+def test_experts_export_with_a_custom_translation():
+    subject = catalogue.build("mixtral")
+    operator = torch.ops.transformers.grouped_mm_fallback.default
+    table = {operator: torchlib.aten_grouped_mm}
+    assert_matches_eager(export(subject, custom_translation_table=table), subject)
+
+
+def test_cache_error_names_the_class_and_the_cache_can_be_turned_off():
+    subject = catalogue.build("llama-cache")
+    message = short_error_of(subject)
+    assert "DynamicCache" in message
+    assert "use_cache=False" in message
+    subject.model.config.use_cache = False
+    assert_matches_eager(export(subject), subject)
+
+
+@pytest.fixture
+def registered_cache():
+    executorch.register_dynamic_cache_export_support()
+    yield
+    _pytree._deregister_pytree_node(executorch.DynamicCache)
+    torch.fx._pytree._deregister_pytree_flatten_spec(executorch.DynamicCache)
+
+
+@pytest.mark.usefixtures("registered_cache")
+def test_registered_cache_becomes_outputs():
+    subject = catalogue.build("llama-cache")
+    program = export(subject)
+    assert len(program.model.graph.outputs) == 3
+    assert_matches_eager(program, subject)
+
+
+def test_data_dependent_model_is_located_and_exports_once_mended(monkeypatch):
+    subject = catalogue.build("longformer")
+    message = short_error_of(subject)
+    assert "modeling_longformer.py" in message
+    assert "torch.div(size, 2) is a tensor" in message
+
+    # Longformer calls torch.div on sizes only, and branches on global attention.
+    monkeypatch.setattr(torch, "div", lambda size, by, rounding_mode: size // by)
+    for layer in subject.model.encoder.layer:
+        layer.register_forward_pre_hook(
+            lambda _, args, kwargs: (args, kwargs | {"is_global_attn": False}),
+            with_kwargs=True,
+        )
+    assert_matches_eager(export(subject), subject)
