@@ -147,7 +147,9 @@ class ReplaceableWeightsTest(common_utils.TestCase):
             program = self.export()
         else:
             # Without opset conversion, the optimizer meets functions and dead nodes
-            program = _core.export(self.model, (self.x,), verbose=False)
+            exported = torch.export.export(self.model, (self.x,))
+            model = _core.exported_program_to_ir(exported)
+            program = torch.onnx.ONNXProgram(model, exported)
             program.optimize()
         program(self.x)
         program.apply_weights(retrain(self.model))
