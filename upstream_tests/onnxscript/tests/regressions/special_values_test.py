@@ -33,6 +33,12 @@ class SpecialValuesTest(unittest.TestCase):
         x = torch.tensor([0.0, -0.0, 1.0, -1.0, 2.0, torch.inf, -torch.inf, torch.nan])
         self.assert_matches_eager(function, x[:, None].clone(), x)
 
+    def test_clamp_with_one_bound(self):
+        def function(x):
+            return x.clamp(min=0), x.clamp(max=0.5), x.clamp_min(0.5), x.clamp_max(0)
+
+        self.assert_matches_eager(function, torch.tensor([torch.inf, -torch.inf, 1.0]))
+
     def test_any_of_nothing(self):
         def function(x):
             return x.any(), x.any(1), torch.ops.aten.any.dims(x)

@@ -1,0 +1,1 @@
+"""Search for small programs on which an exported model and eager disagree."""
