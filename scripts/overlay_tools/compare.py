@@ -168,7 +168,7 @@ def _selection(
     for previous, argument in zip(["", *arguments], arguments, strict=False):
         file, separator, rest = argument.partition("::")
         path = pathlib.Path(file).resolve()
-        if path.exists() and path.is_relative_to(store.TESTS):
+        if path.is_relative_to(store.TESTS) and path.exists():
             argument = store.test_id(path) + separator + rest
             if previous not in ("--deselect", "--ignore"):
                 inside = [store.test_id(f) for f in files if path in f.parents]
