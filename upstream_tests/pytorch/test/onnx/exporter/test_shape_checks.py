@@ -38,10 +38,14 @@ class Shortcuts(torch.nn.Module):
         self.runs += 1
         if (padding := (3 - x.shape[0] % 3) % 3) > 0:
             x = F.pad(x, (0, 0, 0, padding))
+        if x.shape[0] > 10:
+            x = torch.cat([x[:10].sin(), x[10:].sin()])
+        else:
+            x = x.sin()
         if x.shape[0] != 12:
             x = x * (x.shape[0] - 11)
         x = self.conv(x.t()[None]).transpose(1, 2).contiguous()[None]
-        causal = True if x.shape[2] > 1 else False
+        causal = bool(x.shape[2] > 1)
         return F.scaled_dot_product_attention(x, x, x, is_causal=causal).reshape(-1)
 
 
@@ -52,6 +56,11 @@ CASES = {
     "floats": (lambda x, n: x[: int(n / 3)] * int(n**0.5), [6, 7, 8]),
     "remainder": (lambda x, n: x.tensor_split(7)[0], [1, 8]),
     "size_one": (lambda x, n: x * 9 if n == 1 else x * 2, list(range(2, 14))),
+    "equal_at_the_threshold": (
+        lambda x, n: x[:6] if n > 6 else F.pad(x, (0, 0, 0, 6 - n)),
+        list(range(7, 14)),
+    ),
+    "squeeze": (lambda x, n: x / x.squeeze(0).shape[0], list(range(2, 14))),
     "input_not_read": (lambda x, n: torch.arange(int(math.ceil(n / 2))), [7, 8]),
 }
 
