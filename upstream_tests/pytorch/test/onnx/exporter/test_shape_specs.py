@@ -316,6 +316,25 @@ class ShapeSpecsTest(common_utils.TestCase):
         args, kwargs = call(5)
         self.assertEqual(program(*args, **kwargs), Variadic()(*args, **kwargs))
 
+    def test_a_computed_output_axis_takes_the_name_of_an_equal_input_axis(self):
+        class Append(torch.nn.Module):
+            def forward(self, new, past, mask):
+                return torch.cat([past, new]), mask.sum()
+
+        program, complaints = export(
+            Append().eval(),
+            (torch.randn(2), torch.randn(3), torch.randn(5)),
+            output_names=["present"],
+            dynamic_axes={
+                "new": [0],
+                "past": [0],
+                "mask": {0: "total"},
+                "present": {0: "total"},
+            },
+        )
+        self.assertEqual(complaints, [])
+        self.assertEqual(shapes(program.model.graph.outputs)["present"], ["total"])
+
     @common_utils.parametrize("strict", [False, True])
     def test_exported_program(self, strict):
         class Three(torch.nn.Module):
