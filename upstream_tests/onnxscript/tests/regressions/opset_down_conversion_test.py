@@ -31,6 +31,9 @@ BODIES = {
     "integers": """
         a = Cast<to = 7>(x)  b = BitwiseNot(a)  c = Max(b, last)  d = Clip(c, , one)
         y = CastLike(d, x)""",
+    "bitwise": """
+        a = Cast<to = 7>(x)  b = Mul(a, a)  c = BitwiseXor(a, b)  d = BitwiseOr(c, one)
+        e = BitwiseAnd(d, a)  y = CastLike(e, x)""",
     "compare": "a = Round(x)  b = Floor(x)  c = LessOrEqual(a, b)  y = Where(c, x, b)",
     "pow": "y = Pow(x, one)",
     "dropout": "r = Constant<value_float = 0.5>()  y = Dropout(x, r)",
@@ -73,7 +76,7 @@ class DownConversionTest(unittest.TestCase):
 
     @parameterized.parameterized.expand(
         [
-            ("BitwiseAnd", 17, "a = BitwiseAnd(one, last)  y = CastLike(a, x)"),
+            ("DFT", 16, "y = DFT(x)"),
             ("ReduceMean", 17, "a = Shape<end = 1>(x)  y = ReduceMean(x, a)"),
             ("Resize", 17, "s = Shape(x)  y = Resize<antialias = 1>(x, , , s)"),
             ("ScatterND", 17, 'y = ScatterND<reduction = "max">(x, one, x)'),
