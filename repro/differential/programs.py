@@ -61,18 +61,16 @@ class Program:
         return _pytree.tree_leaves(names["x"])
 
     def script(self, title: str, optimize: bool) -> str:
-        tensors = [
-            f"{name} = {_literal(value)}" for name, value in self._used().items()
-        ]
-        steps = list(self.steps)
-        if self.constant:  # the steps assign to these names, which makes them local
-            tensors, steps = [], tensors + steps
+        used = self._used()
+        tensors = [f"{name.upper()} = {_literal(used[name])}" for name in used]
+        steps = [f"{name} = {name.upper()}" for name in used if self.constant]
+        steps += self.steps
         return _SCRIPT.format(
             title=title,
             tensors="\n".join(tensors),
             parameters=", ".join(["self", *self.inputs]),
             steps="\n".join(" " * 8 + step for step in steps),
-            inputs=", ".join(self.inputs),
+            inputs=", ".join(self.inputs).upper(),
             optimize=optimize,
         )
 
