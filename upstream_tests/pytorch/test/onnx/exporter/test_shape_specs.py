@@ -9,6 +9,8 @@ import random
 import warnings
 from unittest import mock
 
+import onnxruntime
+
 import torch
 from torch.export import Dim
 from torch.export.dynamic_shapes import _combine_args, _tree_map_with_path
@@ -112,13 +114,20 @@ class RandomCall:
             keywords.get(id(tensor), f"input{i}"): tensor
             for i, tensor in enumerate(self.tensors)
         }
-        input_names = [name for name in names if name not in self.kwargs]
-        for name in sorted(names.keys() & self.kwargs.keys()):
-            input_names.insert(self.random.randint(0, len(input_names)), name)
         specs = self.shuffled(
             (name, self.spec(t)) for name, t in names.items() if id(t) in self.axes
         )
-        yield {"input_names": input_names, "dynamic_shapes": specs}
+
+        def listed(tensors):
+            """Name the tensors in order, but put the keywords anywhere."""
+            ordered = [name for t in tensors for name in names if names[name] is t]
+            input_names = [name for name in ordered if name not in self.kwargs]
+            for name in sorted(names.keys() & self.kwargs.keys()):
+                input_names.insert(self.random.randint(0, len(input_names)), name)
+            return input_names
+
+        yield {"input_names": listed(self.tensors), "dynamic_shapes": specs}
+        input_names = listed(_pytree.tree_leaves(list(bound.values())))
         yield {"input_names": input_names, "dynamic_axes": specs}
         lists = {name: list(axes) for name, axes in specs.items()}
         yield {"input_names": input_names, "dynamic_axes": lists}
@@ -295,6 +304,29 @@ class ShapeSpecsTest(common_utils.TestCase):
         args, kwargs = mixed_call(3, 4, 2)
         kwargs["count"] = 3
         self.assertEqual(program(*args, **kwargs), Mixed()(*args, **kwargs))
+
+    @common_utils.parametrize(
+        "input_names", [None, ["a", "b", "c"], ["a", "mask", "c"]]
+    )
+    def test_dynamic_axes_list_and_label_keywords_in_signature_order(self, input_names):
+        class Encoder(torch.nn.Module):
+            def forward(self, ids, mask=None, types=None):
+                return ids + 2 * mask + 4 * types
+
+        names = input_names or ["ids", "mask", "types"]
+        # The arguments may be any sequence, and the keywords any mapping.
+        program, _ = export(
+            Encoder().eval(),
+            [torch.randn(2)],
+            kwargs=collections.UserDict(types=torch.randn(2), mask=torch.randn(2)),
+            input_names=input_names,
+            dynamic_axes={name: {0: "n"} for name in names},
+        )
+        session = onnxruntime.InferenceSession(program.model_proto.SerializeToString())
+        self.assertEqual([value.name for value in session.get_inputs()], names)
+        inputs = torch.randn(3, 5)
+        (actual,) = session.run(None, dict(zip(names, inputs.numpy())))
+        self.assertEqual(torch.from_numpy(actual), Encoder()(*inputs))
 
     def test_variadic_arguments_and_an_output_name_that_would_be_false(self):
         def call(n):
