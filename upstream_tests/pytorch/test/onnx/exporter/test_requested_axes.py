@@ -34,9 +34,9 @@ class ChannelsLast(torch.nn.Module):
 
 
 def attend(new, past, mask):
-    keys = torch.cat([past, new], 1)
+    query, keys = new[:, None], torch.cat([past, new], 1)[:, None]
     causal = bool(new.shape[1] > 1) and mask is None
-    return F.scaled_dot_product_attention(new, keys, keys, mask, is_causal=causal)
+    return F.scaled_dot_product_attention(query, keys, keys, mask, is_causal=causal)
 
 
 def row_by_row(x):
