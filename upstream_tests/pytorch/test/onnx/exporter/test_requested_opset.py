@@ -55,6 +55,13 @@ class RequestedOpsetTest(common_utils.TestCase):
         with self.assertRaisesRegex(torch.onnx.OnnxExporterError, "=18.*Attention"):
             export(attend, torch.randn(1, 2, 3, 4), 18)
 
+    def test_an_opset_below_the_converter_gives_a_valid_later_one(self):
+        x = torch.randn(2, 4)
+        with self.assertWarnsRegex(UserWarning, "opset_version=10"):
+            program = export(lambda x: x.cumsum(1), x, 10)
+        onnx.checker.check_model(program.model_proto, full_check=True)
+        self.assertEqual(program(x)[0], x.cumsum(1))
+
     def test_unknown_opset_is_refused(self):
         with self.assertRaisesRegex(torch.onnx.OnnxExporterError, "knows the opsets"):
             export(torch.sin, torch.randn(2), onnx.defs.onnx_opset_version() + 1)

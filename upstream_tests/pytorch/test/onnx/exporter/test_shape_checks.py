@@ -6,6 +6,7 @@ from __future__ import annotations
 import math
 import os
 import tempfile
+import threading
 
 import onnx
 import onnxruntime
@@ -33,6 +34,7 @@ class Shortcuts(torch.nn.Module):
         super().__init__()
         self.conv = torch.nn.Conv1d(3, 3, 3, padding=1)
         self.runs = 0
+        self.lock = threading.Lock()  # It cannot be copied.
 
     def forward(self, x):
         self.runs += 1

@@ -396,6 +396,15 @@ class ShapeSpecsTest(common_utils.TestCase):
         _, (complaint,) = export(exported, dynamic_axes={"input": [-1]})
         self.assertIn("Axis 1 of the input 'input", complaint)
 
+    def test_an_input_name_that_is_left_over_may_have_no_axes(self):
+        *_, dynamic_shapes = reaching_capture(
+            Mixed().eval(),
+            (torch.randn(2, 3), True),
+            input_names=["image", "switch"],
+            dynamic_axes={"image": [0], "switch": None},
+        )
+        self.assertEqual(dynamic_shapes, {"x": {0: Dim.DYNAMIC}, "flag": None})
+
     def test_a_dynamic_int_under_its_input_name(self):
         x = torch.randn(2, 3)
         *_, dynamic_shapes = reaching_capture(
