@@ -93,7 +93,7 @@ def measure(trial: Trial, path: pathlib.Path) -> Measurement:
             subject.model,
             subject.args,
             path,
-            input_names=subject.input_names,
+            input_names=list(subject.input_names),
             output_names=["output"],
             **options,
         )
