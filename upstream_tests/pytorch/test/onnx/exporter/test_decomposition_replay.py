@@ -7,7 +7,7 @@ from unittest import mock
 
 import torch
 import torch.nn.functional as F
-from torch.onnx._internal.exporter import _fast_decomposition, _fx_passes, _registration
+from torch.onnx._internal.exporter import _fx_passes, _registration
 from torch.testing._internal import common_utils
 
 
@@ -111,6 +111,12 @@ OTHERS = [
 ]
 
 
+def replaying_from(min_nodes):
+    return mock.patch(
+        "torch.onnx._internal.exporter._fast_decomposition._MIN_NODES", min_nodes
+    )
+
+
 def listing(program):
     return [node.format_node() for node in program.graph.nodes]
 
@@ -125,7 +131,7 @@ class DecompositionReplayTest(common_utils.TestCase):
         cls.registry = _registration.ONNXRegistry.from_torchlib()
 
     def decompose(self, program, min_nodes):
-        with mock.patch.object(_fast_decomposition, "_MIN_NODES", min_nodes):
+        with replaying_from(min_nodes):
             return _fx_passes.decompose_with_registry(program, self.registry)
 
     def without_full_trace(self):
@@ -178,7 +184,7 @@ class DecompositionReplayTest(common_utils.TestCase):
         model = Repeat(lambda self, x: x.t().reshape(-1, 4) * 2).eval()
         names = []
         for min_nodes in (0, 10**6):
-            with mock.patch.object(_fast_decomposition, "_MIN_NODES", min_nodes):
+            with replaying_from(min_nodes):
                 names.append(self.export(model).model.graph.outputs[0].name)
         self.assertEqual(names[0], names[1])
 
