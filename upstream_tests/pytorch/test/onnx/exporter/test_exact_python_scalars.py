@@ -30,7 +30,7 @@ class ExactPythonScalarsTest(common_utils.TestCase):
         def function(x):
             return (
                 x * 0.1,
-                x + 1e-50,
+                x * 1e-50,
                 0.3 - x,
                 x.add(x, alpha=0.1),
                 x.clamp(min=0.1),

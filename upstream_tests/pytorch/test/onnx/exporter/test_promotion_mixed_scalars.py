@@ -38,7 +38,7 @@ class PromotionMixedScalarsTest(common_utils.TestCase):
                 torch.rsub(x, 1.5, alpha=2),
                 torch.div(3.0, x + 1),
                 x.clamp(1e-6, 1),
-                x.clamp(1, 2.5),
+                (x * 2).clamp(1, 2.5),
             )
 
         self.assert_matches_eager(function, torch.tensor([[1, 0, 3]], dtype=dtype))
