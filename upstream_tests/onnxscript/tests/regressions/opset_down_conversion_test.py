@@ -22,7 +22,7 @@ BODIES = {
     "split_dynamic_axis": "a, y = Split<num_outputs = 2>(x)",
     "softmax": "a = Softmax<axis = 1>(x)  b = LogSoftmax<axis = 0>(a)  y = Softmax(b)",
     "layer_norm": "s = Cos(x)  y = LayerNormalization<axis = 1, epsilon = 0.1>(x, s, x)",
-    "activations": "a = Mish(x)  y = HardSwish(a)",
+    "activations": "a = Mish(x)  b = HardSwish(a)  y = Celu<alpha = 0.5>(b)",
     "trilu": "k = Constant<value_int = -1>()  a = Trilu(x, k)  y = Trilu<upper = 0>(a)",
     "squeeze": "a = Unsqueeze(x, one)  y = Squeeze(a, one)",
     "shape": """
@@ -36,6 +36,12 @@ BODIES = {
         e = BitwiseAnd(d, a)  y = CastLike(e, x)""",
     "compare": "a = Round(x)  b = Floor(x)  c = LessOrEqual(a, b)  y = Where(c, x, b)",
     "pow": "y = Pow(x, one)",
+    "integer_pow": """
+        k = Constant<value = int32 {3}>()  a = Cast<to = 6>(x)  b = Pow(a, k)  c = Relu(b)
+        y = CastLike(c, x)""",
+    "bytes": """
+        k = Constant<value = uint8 {201}>()  a = Abs(x)  b = Cast<to = 2>(a)  c = Mul(b, k)
+        d = Sub(c, k)  y = CastLike(d, x)""",
     "dropout": "r = Constant<value_float = 0.5>()  y = Dropout(x, r)",
     "resize": """
         s = Constant<value_floats = [1.0, 1.0, 2.0]>()
@@ -80,7 +86,7 @@ class DownConversionTest(unittest.TestCase):
             ("ReduceMean", 17, "a = Shape<end = 1>(x)  y = ReduceMean(x, a)"),
             ("Resize", 17, "s = Shape(x)  y = Resize<antialias = 1>(x, , , s)"),
             ("ScatterND", 17, 'y = ScatterND<reduction = "max">(x, one, x)'),
-            ("Add", 13, "a = Cast<to = 2>(x)  b = Add(a, a)  y = CastLike(b, x)"),
+            ("Pow", 11, "a = Cast<to = 7>(x)  b = Pow(a, a)  y = CastLike(b, x)"),
         ]
     )
     def test_refusal_names_the_operator_and_keeps_the_model(self, op_type, target, body):

@@ -405,6 +405,17 @@ class ShapeSpecsTest(common_utils.TestCase):
         )
         self.assertEqual(dynamic_shapes, {"x": {0: Dim.DYNAMIC}, "flag": None})
 
+    def test_dynamic_axes_leave_out_and_name_a_keyword_that_fits_no_parameter(self):
+        x, y = torch.randn(2, 3), torch.randn(2, 3)
+        with self.assertWarnsRegex(UserWarning, r"\['types'\] will not be passed"):
+            _, _, kwargs, _ = reaching_capture(
+                Mixed().eval(),
+                (x, True),
+                kwargs={"types": x, "y": y},
+                dynamic_axes={"y": [0]},
+            )
+        self.assertEqual(list(kwargs), ["y"])
+
     def test_a_dynamic_int_under_its_input_name(self):
         x = torch.randn(2, 3)
         *_, dynamic_shapes = reaching_capture(
