@@ -13,6 +13,7 @@ import onnx_ir as ir
 import onnxruntime
 import torch
 
+from repro import modes
 from torch_onnx_overlay import conformance
 
 from .programs import Program
@@ -70,9 +71,7 @@ class _Batch(torch.nn.Module):
 
 
 def _failure(verdict: Verdict, error: BaseException, optimized: bool) -> Outcome:
-    while error.__cause__:
-        error = error.__cause__
-    return Outcome(verdict, " ".join(str(error).split())[:200], optimized)
+    return Outcome(verdict, modes.root_cause(error)[:200], optimized)
 
 
 def _judge(

@@ -17,6 +17,7 @@ import torch
 import transformers
 from torch.utils import _pytree
 
+from repro import modes
 from torch_onnx_overlay import conformance
 
 from . import catalogue, results, subjects
@@ -33,14 +34,7 @@ def _failing_as(verdict: Verdict) -> Iterator[None]:
         yield
     except Exception as error:
         traceback.print_exc()
-        raise _Stop(verdict, _root_cause(error)) from error
-
-
-def _root_cause(error: BaseException) -> str:
-    while error.__cause__ is not None:
-        error = error.__cause__
-    first_line = str(error).strip().partition("\n")[0]
-    return f"{type(error).__name__}: {first_line}"
+        raise _Stop(verdict, modes.root_cause(error)) from error
 
 
 def run(name: str, settings: results.Settings, folder: pathlib.Path) -> results.Result:

@@ -15,7 +15,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             f"--{upstream.name}-tests",
             metavar="SOURCE",
             help="where upstream's tests come from: a checkout, a git URL, "
-            f"{suites.CONDA} or none (default: the last source, or {upstream.repository})",
+            f"{suites.CONDA} or none "
+            f"(default: the last source, or {upstream.repository})",
         )
     parser.add_argument("--no-tests", action="store_true", help="fetch no tests")
     mode = parser.add_mutually_exclusive_group()

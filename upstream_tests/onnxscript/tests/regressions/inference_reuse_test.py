@@ -35,8 +35,8 @@ class InferenceReuseTest(unittest.TestCase):
             ),
             (
                 "constant",
-                "c = Constant<value_ints=[0]>() d = Constant<value_ints=[1]>() "
-                "a = Unsqueeze(x, c) b = Unsqueeze(x, d)",
+                """c = Constant<value_ints=[0]>() d = Constant<value_ints=[1]>()
+                a = Unsqueeze(x, c) b = Unsqueeze(x, d)""",
                 [1, 2, 3],
                 [2, 1, 3],
             ),
