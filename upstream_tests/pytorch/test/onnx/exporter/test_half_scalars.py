@@ -36,7 +36,7 @@ class HalfScalarsTest(common_utils.TestCase):
 
     def test_division_by_a_size(self):
         def function(x):
-            return (x / x.shape[0],)
+            return x / x.shape[0], x * x.shape[0] ** -0.5, x.long() * (1 / x.shape[0])
 
         dynamic = (({0: torch.export.Dim.DYNAMIC},),)
         x = torch.full((100_000,), 100.0, dtype=torch.float16)
