@@ -37,6 +37,15 @@ class NumberOperandsTest(unittest.TestCase):
 
         self.assert_matches_eager(function, torch.tensor([2, -2, 9], dtype=dtype))
 
+    def test_remainder_by_a_dynamic_size(self):
+        program = self.assert_matches_eager(
+            lambda x: (x % x.shape[0],),
+            torch.tensor([5, -1, 9]),
+            dynamic_shapes=(({0: torch.export.Dim.DYNAMIC},),),
+        )
+        x = torch.arange(-9, 9, 4)
+        torch.testing.assert_close(program((x,)), (x % 5,))
+
     def test_integers_divided_by_a_float(self):
         self.assert_matches_eager(lambda x: (x // 2.5,), torch.tensor([5, -1, 9]))
 
