@@ -43,7 +43,7 @@ class SelectedElementsTest(unittest.TestCase):
 
     def test_copy_broadcasts(self):
         def function(x, row):
-            return (x.clone().copy_(row).sum(0),)
+            return x.clone().copy_(row).sum(0), x.clone().copy_(3).sum(0)
 
         self.assert_matches_eager(function, torch.randn(3, 4), torch.randn(1, 4))
 
