@@ -57,7 +57,7 @@ class ModelRemediesTest(common_utils.TestCase):
         return message
 
     def test_unknown_output_class_is_named_and_can_be_registered(self):
-        @dataclasses.dataclass
+        @dataclasses.dataclass(eq=False)
         class State:
             value: torch.Tensor
 

@@ -42,6 +42,12 @@ class SaveToFileObjectTest(common_utils.TestCase):
         (actual,) = session.run(None, {"input": self.x.numpy()})
         self.assertEqual(torch.from_numpy(actual), self.model(self.x))
 
+    def test_a_path_in_bytes_is_not_taken_for_a_file_object(self):
+        with tempfile.TemporaryDirectory() as folder:
+            path = os.path.join(folder, "model.onnx")
+            self.export().save(os.fsencode(path))
+            self.assertEqual(len(onnx.load(path).graph.initializer), 2)
+
     def test_the_weight_options_apply(self):
         file = io.BytesIO()
         self.export(file, export_params=False, keep_initializers_as_inputs=True)

@@ -380,6 +380,8 @@ class ShapeSpecsTest(common_utils.TestCase):
             dynamic_shapes=(None, ({0: n}, {0: 2 * n}, {0: Dim.DYNAMIC})),
             strict=strict,
         )
+        # A program may come without them, and the names must not depend on them.
+        exported.example_inputs = None
         for options in [
             {"dynamic_shapes": {"xs": (None, None, {0: "m"})}},
             {"dynamic_axes": {"xs_2": {0: "m"}}},
