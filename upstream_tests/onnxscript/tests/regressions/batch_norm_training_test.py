@@ -8,7 +8,7 @@ import unittest
 
 import parameterized
 import torch
-import torch.nn.functional as F
+from torch.nn import functional
 
 
 class Apply(torch.nn.Module):
@@ -32,8 +32,8 @@ class BatchNormTrainingTest(unittest.TestCase):
     def test_result_and_updated_statistics(self, shape):
         def function(x, weight):
             mean, var = weight + 1, weight + 2
-            trained = F.batch_norm(x, mean, var, weight, training=True, momentum=0.25)
-            return trained, mean * 2, var * 2, F.batch_norm(x, mean, var, weight)
+            trained = functional.batch_norm(x, mean, var, weight, training=True, momentum=0.25)
+            return trained, mean * 2, var * 2, functional.batch_norm(x, mean, var, weight)
 
         self.assert_matches_eager(function, torch.randn(shape) + 3, torch.rand(3))
 

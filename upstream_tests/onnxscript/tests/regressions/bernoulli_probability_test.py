@@ -26,6 +26,16 @@ class BernoulliProbabilityTest(unittest.TestCase):
         torch.testing.assert_close(first[:2], p[:2])
         self.assertFalse(torch.equal(first[2], second[2]))
 
+    def test_normal_draws_for_each_element(self):
+        class Normal(torch.nn.Module):
+            def forward(self, std):
+                return torch.normal(0.0, std), torch.normal(std[:1], std)
+
+        std = torch.ones(4000)
+        program = torch.onnx.export(Normal().eval(), (std,), dynamo=True)
+        for sample in program(std):
+            self.assertAlmostEqual(sample.std().item(), 1, delta=0.1)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -7,7 +7,7 @@ from __future__ import annotations
 import unittest
 
 import torch
-import torch.nn.functional as F
+from torch.nn import functional
 
 
 class Apply(torch.nn.Module):
@@ -30,7 +30,9 @@ class IgnoredArgumentsTest(unittest.TestCase):
     def test_label_smoothing(self):
         def function(x, target, weight):
             return tuple(
-                F.cross_entropy(x, target, w, reduction=reduction, label_smoothing=0.2)
+                functional.cross_entropy(
+                    x, target, w, reduction=reduction, label_smoothing=0.2
+                )
                 for reduction in ("none", "sum", "mean")
                 for w in (None, weight)
             )
@@ -42,7 +44,7 @@ class IgnoredArgumentsTest(unittest.TestCase):
         def function(x):
             return tuple(
                 pool(x, kernel, stride, padding, ceil_mode, False, divisor_override=5)
-                for pool in (F.avg_pool2d, F.avg_pool3d)
+                for pool in (functional.avg_pool2d, functional.avg_pool3d)
                 for kernel, stride, padding in ((2, 2, 0), (3, 2, 1), (2, 3, 1))
                 for ceil_mode in (False, True)
             )
@@ -82,6 +84,19 @@ class IgnoredArgumentsTest(unittest.TestCase):
             )
 
         self.assert_matches_eager(function, torch.tensor([[1, 2], [0, 31]]))
+
+    def test_multinomial_without_replacement(self):
+        def function(weights):
+            return weights.multinomial(3), weights[0].multinomial(1)
+
+        weights = torch.tensor([6.0, 0.0, 3.0, 1.0]).repeat(4000, 1)
+        program = torch.onnx.export(Apply(function).eval(), ((weights,),), dynamo=True)
+        rows, single = program((weights,))
+        self.assertEqual(single.shape, (1,))
+        self.assertEqual(rows.sort().values.unique(dim=0).tolist(), [[0, 2, 3]])
+        # The tolerance is seven standard deviations
+        shares = rows[:, 0].bincount() / len(rows)
+        torch.testing.assert_close(shares, weights[0] / 10, atol=0.055, rtol=0)
 
 
 if __name__ == "__main__":

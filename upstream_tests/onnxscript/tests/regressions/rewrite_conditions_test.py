@@ -31,6 +31,13 @@ GRAPHS = {
         (float[5] x) => (float[?] y, float[?] z)
         <int64[1] zero = {0}, int64[1] two = {2}, int64[1] five = {5}>
         { z = Slice(x, two, five, zero) y = Slice(x, zero, two, zero) }""",
+    "dilated_auto_pad": """
+        (float[1, 1, 8] x, float[1, 1, 3] w) => (float[1, 1, 8] y)
+        { y = Conv<auto_pad = "SAME_UPPER", dilations = [2]>(x, w) }""",
+    "pad_before_a_zero_point": """
+        (float[1, 1, 4] x) => (int32[1, 1, 5] y)
+        <int64[6] p = {0, 0, 1, 0, 0, 1}, uint8[1, 1, 2] w = {1, 2}, uint8 zero = {5}>
+        { q = Cast<to = 2>(x) t = Pad(q, p) y = ConvInteger(t, w, zero) }""",
     "abs_of_a_size_minus_a_number": """
         (float[N] x) => (int64[1] y) <int64[1] minus = {-9}>
         { n = Shape(x) d = Add(n, minus) y = Abs(d) }""",

@@ -58,6 +58,18 @@ class SelectedElementsTest(unittest.TestCase):
         x = torch.randn(2, 3)
         torch.testing.assert_close(program((x,)), function(x))
 
+    def test_source_of_another_size_or_dtype(self):
+        def function(x, index, source):
+            return (
+                x.scatter(0, index, source),
+                x.scatter_add(1, index, source),
+                x.scatter_reduce(0, index, source, "amax", include_self=False),
+                x.slice_scatter(source[:1, :3].double(), 0, 1, 2),
+            )
+
+        index = torch.tensor([[2, 0], [1, 2]])
+        self.assert_matches_eager(function, torch.randn(3, 3), index, torch.randn(4, 5))
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -62,6 +62,25 @@ class SpecialValuesTest(unittest.TestCase):
         x = torch.tensor([1e300, -1e300, torch.inf, -torch.inf, 0], dtype=torch.float64)
         self.assert_matches_eager(function, x)
 
+    def test_beta_of_zero(self):
+        def function(ignored, x):
+            return ignored.addbmm(x, x, beta=0), ignored[0].addmv(x[0], x[0, 0], beta=0)
+
+        ignored, x = torch.full((3, 3), torch.nan), torch.rand(2, 3, 3)
+        self.assert_matches_eager(function, ignored, x)
+        self.assert_matches_eager(function, ignored.double(), x.double(), optimize=False)
+
+    def test_signs(self):
+        def function(x, whole):
+            signs = [(t.sign(), t.signbit()) for t in (x, x.double(), x.half(), whole)]
+            return *sum(signs, ()), x[1:].angle(), whole.angle()
+
+        x = torch.tensor([-0.0, 0.0, 2.0, -1e-40, torch.inf, -torch.inf, torch.nan])
+        self.assert_matches_eager(function, x, torch.tensor([-2, 0, 2]))
+
+    def test_nonzero_of_a_scalar(self):
+        self.assert_matches_eager(lambda x: (x[0].nonzero(), x[1].nonzero()), torch.arange(2))
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -8,7 +8,7 @@ import unittest
 
 import parameterized
 import torch
-import torch.nn.functional as F
+from torch.nn import functional
 
 
 class Apply(torch.nn.Module):
@@ -37,7 +37,7 @@ class StableLogExpTest(unittest.TestCase):
             return (
                 x.log1p(),
                 x.expm1(),
-                F.logsigmoid(x),
+                functional.logsigmoid(x),
                 torch.logaddexp(column, x),
                 torch.logaddexp2(column, x),
             )
@@ -52,6 +52,20 @@ class StableLogExpTest(unittest.TestCase):
         model = Apply(lambda x: (x.log2(), x.log10())).eval()
         program = torch.onnx.export(model, ((x,),), dynamo=True, verbose=False)
         torch.testing.assert_close(program((x,)), model((x,)), rtol=1e-14, atol=0)
+
+    def test_logcumsumexp(self):
+        def function(x):
+            return x.logcumsumexp(0), x.logcumsumexp(-1), x[:1].logcumsumexp(0)
+
+        x = torch.tensor([-torch.inf, -2000, -2001, 3, 4, 900, torch.inf]).repeat(3, 1)
+        dynamic = (({1: torch.export.Dim.DYNAMIC},),)
+        program = self.assert_matches_eager(function, x, dynamic_shapes=dynamic)
+        x = torch.linspace(1, 3000, 300).reshape(3, 100)
+        torch.testing.assert_close(program((x,)), function(x))
+
+    def test_erfc(self):
+        x = torch.tensor([-torch.inf, -3, 0, 1, 2, 3, 5, 8, 1e4, torch.inf, torch.nan])
+        self.assert_matches_eager(lambda x: (x.erfc(), torch.special.erfcx(x)), x)
 
 
 if __name__ == "__main__":
