@@ -52,6 +52,17 @@ def mean_of_broadcast(x, y):
     return z.sum(0) / z.shape[0]
 
 
+def positions_and_mask(x, positions, mask):
+    angles = torch.ones(positions.shape[0], 4, 1) @ positions[:, None]
+    x = (x * angles.transpose(1, 2).cos())[:, None]
+    scores = x @ x.transpose(2, 3) + mask
+    return scores + mask.expand(x.shape[0], -1, -1, -1).sum(0)
+
+
+def sum_of_broadcast_operand(x, y):
+    return x + y - x.sum(0)
+
+
 def randn(*shapes):
     return tuple(torch.randn(shape) for shape in shapes)
 
@@ -93,6 +104,28 @@ class RequestedAxesTest(common_utils.TestCase):
         self.assertEqual(self.warnings, [])
         self.assert_right(program, model, randn((2, 3, 4), (2, 4, 4), (1, 3, 7)))
 
+    @common_utils.parametrize("batch,axis", [(2, "batch"), (3, Dim.DYNAMIC)])
+    def test_a_broadcast_axis_takes_one_or_the_other_size(self, batch, axis):
+        def inputs(rows, positions, masks, n):
+            return randn((rows, n, 4), (positions, n), (masks, 1, n, n))
+
+        model, n = Call(positions_and_mask), Dim.DYNAMIC
+        axes = ({0: axis, 1: n}, {0: axis, 1: n}, {0: axis, 2: n, 3: n})
+        program = self.export(model, inputs(batch, 1, 1, 5), (axes,))
+        self.assertEqual(self.warnings, [])
+        for sizes in ((4, 4, 4), (4, 1, 4), (4, 4, 1), (4, 1, 1), (1, 1, 1)):
+            self.assert_right(program, model, inputs(*sizes, 6))
+
+    def test_the_size_of_a_broadcast_result(self):
+        model, axes = Call(mean_of_broadcast), ({0: Dim("rows")}, {0: Dim("others")})
+        program = self.export(model, randn((1, 3), (4, 3)), (axes,))
+        names = [str(value.shape[0]) for value in program.model.graph.inputs]
+        self.assertEqual(names, ["rows", "others"])
+        self.assert_right(program, model, randn((1, 3), (5, 3)))
+        self.assert_right(program, model, randn((5, 3), (5, 3)))
+        with self.assertRaisesRegex(Exception, "shape check: axis 0"):
+            program(*randn((5, 3), (1, 3)))
+
     def test_len_stays_symbolic(self):
         model = Call(lambda x: x / len(x))
         program = self.export(model, randn((1, 3)), (({0: Dim("rows")},),))
@@ -118,7 +151,8 @@ class RequestedAxesTest(common_utils.TestCase):
                 (single_row_apart, [(1, 3)], "rows", "x + 9 if"), name="branch"
             ),
             common_utils.subtest(
-                (mean_of_broadcast, [(1, 3), (4, 3)], "rows", "x + y"), name="broadcast"
+                (sum_of_broadcast_operand, [(1, 3), (4, 3)], "rows", "x + y"),
+                name="broadcast",
             ),
         ],
     )
