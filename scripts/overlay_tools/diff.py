@@ -8,7 +8,7 @@ import pathlib
 
 from packaging.version import Version
 
-from overlay_tools import ROOT, ToolError, messages, store, vendor
+from overlay_tools import ROOT, ToolError, catalogue, messages, store, vendor
 from torch_onnx_overlay import _series
 
 # The text that each file should have. None means that it should not exist.
@@ -35,16 +35,13 @@ def run(args: argparse.Namespace) -> int:
         for series in store.SERIES:
             files |= _series_files(series, commits, record)
 
-    changes = {file: text for file, text in files.items() if text != _read(file)}
-    for file, text in changes.items():
-        verb = "out of date" if args.check else "removed" if text is None else "wrote"
-        print(f"{verb}: {file.relative_to(ROOT)}")
+    drifted = _update(files, write=not args.check)
+    drifted |= _update({catalogue.PAGE: catalogue.render()}, write=not args.check)
     if behind:
         print(f"newer than overlay/vendor (run scripts/sync): {', '.join(behind)}")
     if args.check:
-        return int(bool(changes or behind))
+        return int(drifted or bool(behind))
 
-    _write(changes)
     if record:
         _note_saved(record, commits, behind)
     for patch in store.patches():
@@ -203,10 +200,15 @@ def _read(file: pathlib.Path) -> str | None:
     return file.read_text(encoding="utf-8") if file.exists() else None
 
 
-def _write(files: Files) -> None:
-    for file, text in files.items():
-        if text is None:
+def _update(files: Files, *, write: bool) -> bool:
+    """Name each file that differs, and return whether any does."""
+    changes = {file: text for file, text in files.items() if text != _read(file)}
+    for file, text in changes.items():
+        verb = "out of date" if not write else "removed" if text is None else "wrote"
+        print(f"{verb}: {file.relative_to(ROOT)}")
+        if write and text is None:
             file.unlink()
-        else:
+        elif write and text is not None:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(text, encoding="utf-8", newline="\n")
+    return bool(changes)

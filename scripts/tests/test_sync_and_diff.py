@@ -26,6 +26,7 @@ def test_a_commit_becomes_a_patch_that_carries_its_test(project):
     assert (
         project.patches / "pytorch/series"
     ).read_text() == "one.patch\nthird.patch\n"
+    assert "Mend thé third" in (project.root / "docs/patches.md").read_text()
 
     checkout = project.upstream()
     files = [project.patches / f"pytorch/{name}.patch" for name in ("one", "third")]
