@@ -62,16 +62,19 @@ class NameClashesTest(common_utils.TestCase):
     def test_inputs_returned_and_outputs_repeated(self, optimize):
         self.check(Passing(), 1, ["a"], ["b", "c", "d", "e"], optimize)
 
-    def test_one_name_for_an_input_and_an_output_is_refused(self):
-        with self.assertRaisesRegex(
-            (ValueError, torch.onnx.OnnxExporterError), "'state' is given to both"
-        ):
-            export(
-                Passing(),
-                (torch.randn(3),),
-                input_names=["state"],
-                output_names=["same", "state"],
-            )
+    @common_utils.parametrize("optimize", [True, False])
+    def test_an_output_with_the_name_of_an_input_gets_a_suffix(self, optimize):
+        x = torch.randn(3)
+        program = export(
+            Passing(),
+            (x,),
+            input_names=["state"],
+            output_names=["same", "state"],
+            optimize=optimize,
+        )
+        session = onnxruntime.InferenceSession(program.model_proto.SerializeToString())
+        (actual,) = session.run(["state_1"], {"state": x.numpy()})
+        self.assertEqual(torch.from_numpy(actual), x + 1)
 
 
 if __name__ == "__main__":
