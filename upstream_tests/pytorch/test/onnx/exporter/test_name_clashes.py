@@ -69,7 +69,7 @@ class NameClashesTest(common_utils.TestCase):
             Passing(),
             (x,),
             input_names=["state"],
-            output_names=["same", "state"],
+            output_names=["same", "state", "again", "last"],
             optimize=optimize,
         )
         session = onnxruntime.InferenceSession(program.model_proto.SerializeToString())
