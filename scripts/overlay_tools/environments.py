@@ -18,6 +18,8 @@ CACHE = (
     / "torch-onnx-overlay"
 )
 _BIN = "Scripts" if os.name == "nt" else "bin"
+# The newest torch needs Python 3.11, which uv finds or downloads.
+_PYTHON = sys.executable if sys.version_info >= (3, 11) else "3.11"
 
 
 def python(torch: str | None = None, onnxscript: str | None = None) -> pathlib.Path:
@@ -30,7 +32,7 @@ def python(torch: str | None = None, onnxscript: str | None = None) -> pathlib.P
     project = (ROOT / "pyproject.toml").read_bytes()
     if not stamp.exists() or stamp.read_bytes() != project:
         print(f"Installing {' '.join(pins)} into {folder}", file=sys.stderr)
-        uv("venv", "--allow-existing", "--python", sys.executable, folder)
+        uv("venv", "--allow-existing", "--python", _PYTHON, folder)
         uv("pip", "install", "--python", executable, "-e", ROOT, "--group=dev", *pins)
         stamp.write_bytes(project)
     return executable
@@ -42,7 +44,7 @@ def unpacked(distribution: str, release: str) -> pathlib.Path:
     folder = CACHE / "sources" / pin.replace("==", "")
     if not (stamp := folder / "complete").exists():
         print(f"Installing {pin} into {folder}", file=sys.stderr)
-        uv("pip", "install", "--python", sys.executable, "--no-deps", "-t", folder, pin)
+        uv("pip", "install", "--python", _PYTHON, "--no-deps", "-t", folder, pin)
         stamp.touch()
     return folder
 
