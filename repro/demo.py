@@ -6,7 +6,7 @@ import argparse
 import concurrent.futures
 import time
 
-from overlay_tools import store
+from overlay_tools.patches import store
 from repro import modes
 
 _MODELS = {

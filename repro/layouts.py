@@ -12,7 +12,8 @@ from collections.abc import Iterator
 from typing import Any
 from unittest import mock
 
-from overlay_tools import markdown, store
+from overlay_tools import markdown
+from overlay_tools.patches import store
 from repro import modes
 
 _PATCH = "attention-layout"

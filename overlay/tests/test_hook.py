@@ -24,6 +24,7 @@ class Site:
         toys.write_series(self.patches, patches)
 
     def python(self, *arguments, **variables):
+        variables.setdefault("XDG_CACHE_HOME", str(self.folder.parent / "cache"))
         return toys.python(*arguments, path=[self.folder], **variables)
 
     def answers(self, **variables):
@@ -60,11 +61,73 @@ def test_skip_leaves_out_a_patch_and_reports_an_unknown_name(site):
     assert site.states(TORCH_ONNX_OVERLAY_SKIP="one")["one"] == "skipped"
 
 
-def test_start_up_and_import_torch_load_only_the_finder(site):
-    code = "import sys, torch; print([m for m in sys.modules if 'overlay' in m])"
-    toys.write(site.folder, {"torch/__init__.py": ""})
-    loaded = site.python("-c", code).stdout.strip()
-    assert loaded == "['torch_onnx_overlay', 'torch_onnx_overlay._hook']"
+def test_a_second_process_makes_no_plan(site):
+    code = f"{ANSWERS}; import sys; print('unidiff' in sys.modules)"
+    assert site.python("-c", code).stdout.split() == ["patched", "patched", "True"]
+    assert site.python("-c", code).stdout.split() == ["patched", "patched", "False"]
+
+
+def test_the_cache_follows_the_patches_the_sources_and_the_release(site):
+    assert site.answers() == ["patched", "patched"]
+    edited = toys.patch(FIRST.replace("patched", "changed"), trailers="Fixed-in: 2.17")
+    toys.write(site.patches, {"pytorch/one.patch": edited})
+    assert site.answers() == ["changed", "patched"]
+    toys.write(site.folder, {toys.CORE: toys.edited("third", 'return "stuck"')})
+    assert site.answers() == ["changed", "stuck"]
+    shutil.rmtree(next(site.folder.glob("torch-*.dist-info")))
+    toys.install(site.folder, "torch", "2.17.0", toys.edited("third", 'return "stuck"'))
+    assert site.answers() == ["stock", "stuck"]
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda b: b[:-9], lambda b: b.replace(b"ched", b"chex")]
+)
+def test_a_damaged_cache_is_not_used(site, tmp_path, damage):
+    site.answers()
+    (entry,) = tmp_path.glob("cache/**/torch.onnx._core")
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert site.answers() == ["patched", "patched"]
+
+
+def test_a_cache_that_cannot_be_made_or_that_others_can_write_is_not_used(
+    site, tmp_path
+):
+    (tmp_path / "a file").touch()
+    shared = tmp_path / "cache" / "torch-onnx-overlay" / "modules"
+    shared.mkdir(parents=True)
+    shared.chmod(0o777)
+    assert site.answers(TMPDIR=str(tmp_path / "a file")) == ["patched", "patched"]
+    assert not list(shared.iterdir())
+
+
+def test_a_patched_package_keeps_its_resources_and_submodules(tmp_path):
+    site = Site(
+        tmp_path, one=toys.patch(toys.diff("torch/__init__.py", "A = 1\n", "A = 0\n"))
+    )
+    toys.write(site.folder, {"torch/__init__.py": "A = 0\n", "torch/data.txt": "kept"})
+    code = (
+        "import importlib.resources, pkgutil, torch.onnx\n"
+        "print(torch.A, pkgutil.get_data('torch', 'data.txt').decode())\n"
+        "print((importlib.resources.files('torch') / 'data.txt').read_text())"
+    )
+    assert site.python("-c", code).stdout.split() == ["1", "kept", "kept"]
+
+
+def test_needs_cross_series_and_a_missing_project_meets_them(tmp_path):
+    site = Site(tmp_path, user=toys.patch(FIRST, trailers="Needs: base"))
+    change = toys.diff("src/onnx_ir/__init__.py", toys.edited("last"))
+    base = toys.patch(change, trailers="Releases: >=1")
+    toys.write_series(site.patches, {"base": base}, "onnx-ir")
+    toys.install(site.folder, "onnx-ir", "1.2.0")
+    assert (
+        site.python("-c", "import onnx_ir; print(onnx_ir.last())").stdout == "patched\n"
+    )
+    assert site.states() == {"base": "applied", "user": "applied"}
+    assert site.answers(TORCH_ONNX_OVERLAY_SKIP="base") == ["stock", "stock"]
+    shutil.rmtree(site.folder / "onnx_ir")
+    hide = "import sys; sys.path[:] = [p for p in sys.path if 'site-packages' not in p]"
+    code = f"import packaging.specifiers, unidiff; {hide}; {ANSWERS}"
+    assert site.python("-c", code).stdout.split() == ["patched", "stock"]
 
 
 def test_only_the_first_export_logs_and_names_a_newer_release(tmp_path):
@@ -136,9 +199,9 @@ def test_a_bad_patch_is_left_out_whole_and_named(tmp_path, bad):
 
 def test_a_lost_series_leaves_a_working_torch(site):
     shutil.rmtree(site.patches / "pytorch")
-    result = site.python("-c", ANSWERS)
+    result = site.python("-c", f"{ANSWERS}; import torch; torch.onnx.export()")
     assert result.stdout.split() == ["stock", "stock"]
-    assert "is off for pytorch" in result.stderr
+    assert result.stderr.count("is off") == 1
 
 
 def test_status_gives_each_state(tmp_path):

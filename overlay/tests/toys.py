@@ -22,11 +22,12 @@ def write(folder, files):
 
 
 def install(folder, name, version, source=SOURCE):
+    name = name.replace("-", "_")
     files = {
         f"{name}-{version}.dist-info/METADATA": f"Name: {name}\nVersion: {version}\n"
     }
-    if name == "onnxscript":
-        files["onnxscript/__init__.py"] = source
+    if name != "torch":
+        files[f"{name}/__init__.py"] = source
     else:
         files |= {
             "torch/__init__.py": "from torch import onnx\nmanual_seed = int\n",
@@ -65,10 +66,12 @@ def patch(*diffs, trailers="Releases: >=2.8"):
     )
 
 
-def write_series(folder, patches):
-    files = {f"pytorch/{name}.patch": text for name, text in patches.items()}
-    files["pytorch/series"] = "".join(f"{name}.patch\n" for name in patches)
-    write(folder, files | {"onnxscript/series": ""})
+def write_series(folder, patches, series="pytorch"):
+    for name in ("onnx-ir", "onnxscript", "pytorch", "torchvision"):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        (folder / name / "series").touch()
+    files = {f"{name}.patch": text for name, text in patches.items()}
+    write(folder / series, files | {"series": "".join(f"{name}\n" for name in files)})
 
 
 def python(*arguments, path=(), cwd=None, executable=sys.executable, **variables):

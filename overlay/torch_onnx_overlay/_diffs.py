@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import re
 
 import unidiff
@@ -13,7 +14,7 @@ class PatchError(Exception):
 
 
 @dataclasses.dataclass(frozen=True)
-class _Hunk:
+class Hunk:
     line: int
     old: str
     new: str
@@ -28,8 +29,9 @@ def split(text: str) -> tuple[str, dict[str, str]]:
     return head, {p.partition("\n")[0].rpartition(" b/")[2]: p for p in parts}
 
 
-def apply(diff: str, source: str | None, *, reverse: bool = False) -> str | None:
-    """Apply one file's diff. None stands for a file that does not exist."""
+@functools.lru_cache(maxsize=2048)
+def parse(diff: str, reverse: bool = False) -> tuple[bool, bool, list[Hunk]]:
+    """Whether one file's diff creates it, whether it deletes it, and its hunks."""
     try:
         (file,) = unidiff.PatchSet(diff)
     except (unidiff.UnidiffParseError, ValueError) as error:
@@ -39,14 +41,19 @@ def apply(diff: str, source: str | None, *, reverse: bool = False) -> str | None
         raise PatchError("the diff is damaged: it has no hunk")
     if reverse:
         creates, deletes = deletes, creates
+    return creates, deletes, [_read_hunk(hunk, reverse) for hunk in file]
+
+
+def apply(diff: str, source: str | None, *, reverse: bool = False) -> str | None:
+    """Apply one file's diff. None stands for a file that does not exist."""
+    creates, deletes, hunks = parse(diff, reverse)
     if creates != (source is None):
         raise PatchError("the file exists already" if creates else "the file is gone")
 
     text = source or ""
-    hunks = [_read_hunk(hunk, reverse) for hunk in file]
     pieces, position = [], 0
     for start, hunk in sorted(
-        ((_locate(h, text), h) for h in hunks), key=lambda p: p[0]
+        ((locate(h, text), h) for h in hunks), key=lambda p: p[0]
     ):
         if start < position:
             raise PatchError(f"the hunk at line {hunk.line} overlaps another")
@@ -55,7 +62,7 @@ def apply(diff: str, source: str | None, *, reverse: bool = False) -> str | None
     return None if deletes else "".join(pieces) + text[position:]
 
 
-def _read_hunk(hunk: unidiff.Hunk, reverse: bool) -> _Hunk:
+def _read_hunk(hunk: unidiff.Hunk, reverse: bool) -> Hunk:
     lines: list[tuple[str, str]] = []
     for line in hunk:
         if line.line_type == "\\":  # No newline at end of file
@@ -70,10 +77,10 @@ def _read_hunk(hunk: unidiff.Hunk, reverse: bool) -> _Hunk:
     if old == new:
         raise PatchError(f"the diff is damaged: the hunk at line {start} is empty")
     at_end = lines[-1][0] != " " or not old.endswith("\n")
-    return _Hunk(start, old, new, at_start=start <= 1, at_end=at_end)
+    return Hunk(start, old, new, at_start=start <= 1, at_end=at_end)
 
 
-def _locate(hunk: _Hunk, text: str) -> int:
+def locate(hunk: Hunk, text: str) -> int:
     # The leading newline ties a match to the start of a line, and NUL, which Python
     # source cannot hold, ties it to an end of the file.
     haystack = f"\0\n{text}\0"

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import dataclasses
 import enum
-import os
+import pathlib
 import types
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from torch_onnx_overlay import _diffs, _hook, _series, _upstreams
+from torch_onnx_overlay import _diffs, _installations, _series, _settings, _upstreams
 
 Reader = Callable[[str], "str | None"]
 
@@ -31,15 +31,6 @@ class Outcome:
     reason: str
     # The new text of each file that an applied patch changes.
     files: Mapping[str, str] = dataclasses.field(default_factory=dict)
-
-
-def skipped_names() -> list[str]:
-    return os.environ.get("TORCH_ONNX_OVERLAY_SKIP", "").replace(",", " ").split()
-
-
-def unknown_skipped_names() -> list[str]:
-    known = {name for u in _upstreams.ALL for name in _series.Series(u).names()}
-    return [name for name in skipped_names() if name not in known]
 
 
 def apply_all(
@@ -100,47 +91,67 @@ def decide(
 
 
 class Plan:
-    """A series applied in order, in memory, to one installation."""
+    """Every series applied in order, in memory, to the installations that there are."""
 
     def __init__(
         self,
-        series: _series.Series,
-        installation: _upstreams.Installation,
+        series: Sequence[_series.Series],
+        installations: Iterable[_installations.Installation],
         left_out: Mapping[str, Outcome] = types.MappingProxyType({}),
     ) -> None:
         self.series = series
-        self.installation = installation
-        self.release = series.upstream.release(installation.version)
+        self.installations = {found.upstream: found for found in installations}
+        self.series_of = {name: one for one in series for name in one.names()}
         self.outcomes: dict[str, Outcome] = {}
+        self.states: dict[str, State] = {}
         self.sources: dict[str, str] = {}
         self._left_out = left_out
         self._code: dict[str, types.CodeType] = {}
-        for name in series.names():
-            try:
-                outcome = left_out.get(name) or decide(
-                    series.load(name), self.release, self._read, self.states
-                )
-            except (_diffs.PatchError, ValueError, SyntaxError, OSError) as error:
-                outcome = Outcome(State.CONFLICT, str(error))
-            self.outcomes[name] = outcome
+        for name in self.series_of:
+            outcome = self.outcomes[name] = self._decide(name)
+            self.states[name] = outcome.state
             self.sources.update(outcome.files)
 
     @classmethod
-    def of_installed(cls, upstream: _upstreams.Upstream) -> Plan | None:
-        """The plan for this environment, or None if it lacks the project."""
-        installation = upstream.installed()
-        if installation is None:
-            return None
+    def of_installed(cls) -> Plan:
+        """The plan for this environment."""
+        installations = filter(None, map(_installations.installed, _upstreams.ALL))
         skipped = Outcome(State.SKIPPED, "named in TORCH_ONNX_OVERLAY_SKIP")
-        left_out = dict.fromkeys(skipped_names(), skipped)
-        return cls(_series.Series(upstream), installation, left_out)
+        left_out = dict.fromkeys(_settings.skipped_names(), skipped)
+        return cls(_series.every(), installations, left_out)
 
-    @property
-    def states(self) -> dict[str, State]:
-        return {name: outcome.state for name, outcome in self.outcomes.items()}
+    def _decide(self, name: str) -> Outcome:
+        series = self.series_of[name]
+        if (found := self.installations.get(series.upstream)) is None:
+            reason = f"{series.upstream.distribution} is not installed"
+            return Outcome(State.NOT_NEEDED, reason)
+        try:
+            return self._left_out.get(name) or decide(
+                series.load(name), found.release, self.read, self.states
+            )
+        except (_diffs.PatchError, ValueError, SyntaxError, OSError) as error:
+            return Outcome(State.CONFLICT, str(error))
 
     def named(self, state: State) -> list[str]:
         return [name for name, o in self.outcomes.items() if o.state is state]
+
+    def may_concern(self, name: str, path: str) -> bool:
+        """Whether the patch changes the path, or is too damaged to tell."""
+        try:
+            sources = self.series_of[name].load(name).sources
+        except _diffs.PatchError:
+            return True
+        return path in sources or not sources
+
+    def unknown_names_notes(self) -> list[str]:
+        names = ", ".join(n for n in self._left_out if n not in self.series_of)
+        return [f"TORCH_ONNX_OVERLAY_SKIP names no patch: {names}"] if names else []
+
+    def untested_notes(self) -> list[str]:
+        """A note for each project that has patches and is newer than any tested."""
+        patched = {series.upstream for series in self.series_of.values()}
+        found = (i for upstream, i in self.installations.items() if upstream in patched)
+        return [note for one in found if (note := one.untested_note)]
 
     def file_name(self, path: str) -> str:
         """The name of a patched module's file, which does not exist.
@@ -148,7 +159,7 @@ class Plan:
         Under the stock name, tracebacks and `inspect` would show stock lines. Outside
         the stock folder, Dynamo would trace into the exporter.
         """
-        return str((self.installation.root / path).with_suffix(_hook.PATCHED_SUFFIX))
+        return str(self._stock_file(path).with_suffix(_settings.PATCHED_SUFFIX))
 
     def code(self, path: str) -> types.CodeType:
         if path not in self._code:
@@ -168,7 +179,8 @@ class Plan:
                         self.code(path)
         except SyntaxError:
             left_out = {**self._left_out, **self._first_broken(path)}
-            return Plan(self.series, self.installation, left_out).compiled(paths)
+            plan = Plan(self.series, self.installations.values(), left_out)
+            return plan.compiled(paths)
         return self
 
     def _first_broken(self, path: str) -> dict[str, Outcome]:
@@ -180,7 +192,14 @@ class Plan:
                 return {name: Outcome(State.CONFLICT, reason)}
         raise AssertionError(f"{path} compiles")
 
-    def _read(self, path: str) -> str | None:
+    def read(self, path: str) -> str | None:
+        """A module's text, with the patches so far."""
         if path in self.sources:
             return self.sources[path]
-        return self.installation.read(path)
+        return _installations.read_source(self._stock_file(path))
+
+    def _stock_file(self, path: str) -> pathlib.Path:
+        for upstream, found in self.installations.items():
+            if upstream.owns(path):
+                return found.file(path)
+        raise _diffs.PatchError("it is no module of an installed project")

@@ -3,24 +3,12 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import pathlib
-import re
 
 from packaging.version import Version
 
-from torch_onnx_overlay import _diffs, _upstreams
-
-_PACKAGE = pathlib.Path(__file__).parent
-# A wheel carries the patches inside the package. A checkout has them at its root.
-FOLDER = _PACKAGE / "patches"
-if not FOLDER.is_dir():
-    FOLDER = _PACKAGE.parents[1] / "patches"
-
-
-def trailers(message: str, key: str) -> list[str]:
-    """The values of the `key: value` lines in a message's last paragraph."""
-    paragraph = message.rstrip().rpartition("\n\n")[2]
-    return re.findall(rf"^{key}: *(.*?) *$", paragraph, flags=re.MULTILINE)
+from torch_onnx_overlay import _diffs, _messages, _settings, _upstreams
 
 
 def read(file: pathlib.Path) -> tuple[str, dict[str, str]]:
@@ -34,7 +22,7 @@ def read(file: pathlib.Path) -> tuple[str, dict[str, str]]:
 @dataclasses.dataclass(frozen=True)
 class Series:
     upstream: _upstreams.Upstream
-    root: pathlib.Path = FOLDER
+    root: pathlib.Path
 
     @property
     def file(self) -> pathlib.Path:
@@ -55,6 +43,12 @@ class Series:
         return Patch(self, name, *read(self.patch_file(name)))
 
 
+def every(root: pathlib.Path | None = None) -> tuple[Series, ...]:
+    """Each project's series, in the order in which they apply."""
+    root = root or pathlib.Path(_settings.patches_folder())
+    return tuple(Series(upstream, root) for upstream in _upstreams.ALL)
+
+
 @dataclasses.dataclass(frozen=True)
 class Patch:
     series: Series
@@ -62,12 +56,19 @@ class Patch:
     message: str
     diffs: dict[str, str]
 
+    @functools.cached_property
+    def trailers(self) -> _messages.Trailers:
+        return _messages.split(self.message)[1]
+
+    def values(self, key: str) -> list[str]:
+        return _messages.values(self.trailers, key)
+
     def trailer(self, key: str) -> str | None:
-        return next(iter(trailers(self.message, key)), None)
+        return next(iter(self.values(key)), None)
 
     @property
     def needs(self) -> list[str]:
-        return " ".join(trailers(self.message, "Needs")).replace(",", " ").split()
+        return " ".join(self.values("Needs")).replace(",", " ").split()
 
     @property
     def sources(self) -> dict[str, str]:
@@ -89,5 +90,5 @@ class Patch:
         if backport is None:
             return self.sources
         message, diffs = read(backport)
-        omitted = trailers(message, "Omits")
+        omitted = _messages.values(_messages.split(message)[1], "Omits")
         return {p: d for p, d in (self.sources | diffs).items() if p not in omitted}

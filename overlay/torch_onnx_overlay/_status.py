@@ -8,7 +8,7 @@ import json
 import platform
 import sys
 
-from torch_onnx_overlay import _hook, _planning, _series, _upstreams
+from torch_onnx_overlay import _planning, _settings, _upstreams
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,48 +20,41 @@ def run(args: argparse.Namespace) -> int:
         "torch-onnx-overlay": importlib.metadata.version("torch-onnx-overlay"),
         "python": platform.python_version(),
     }
-    patches, notes = [], []
+    plan = _planning.Plan.of_installed()
     for upstream in _upstreams.ALL:
-        plan = _planning.Plan.of_installed(upstream)
-        version = plan.installation.version if plan else None
-        versions[upstream.distribution] = version
-        if version and (note := upstream.untested_note(version)):
-            notes.append(note)
-        patches += [
-            {
-                "name": name,
-                "upstream": upstream.name,
-                "state": outcome.state.value,
-                "reason": outcome.reason,
-            }
-            for name, outcome in _outcomes(upstream, plan).items()
-        ]
-    if names := _planning.unknown_skipped_names():
-        notes.append(f"TORCH_ONNX_OVERLAY_SKIP names no patch: {', '.join(names)}")
+        found = plan.installations.get(upstream)
+        versions[upstream.distribution] = found.version if found else None
+    patches = [
+        {
+            "name": name,
+            "upstream": plan.series_of[name].upstream.name,
+            "state": outcome.state.value,
+            "reason": outcome.reason,
+        }
+        for name, outcome in _outcomes(plan).items()
+    ]
+    notes = plan.untested_notes() + plan.unknown_names_notes()
 
     if args.json:
-        report = {"enabled": _hook.enabled(), "versions": versions, "patches": patches}
+        report = {
+            "enabled": _settings.enabled(),
+            "versions": versions,
+            "patches": patches,
+        }
         print(json.dumps(report, indent=2))
     else:
         print(", ".join(f"{k} {v or 'not installed'}" for k, v in versions.items()))
         width = max((len(patch["name"]) for patch in patches), default=0)
         for patch in patches:
-            row = "{name:{width}}  {upstream:10}  {state:11}  {reason}"
+            row = "{name:{width}}  {upstream:11}  {state:11}  {reason}"
             print(row.format(width=width, **patch))
     for note in notes:
         print(note, file=sys.stderr)
     return int(any(patch["state"] == _planning.State.CONFLICT for patch in patches))
 
 
-def _outcomes(
-    upstream: _upstreams.Upstream, plan: _planning.Plan | None
-) -> dict[str, _planning.Outcome]:
-    if not _hook.enabled():
-        state, reason = _planning.State.SKIPPED, "TORCH_ONNX_OVERLAY turns it off"
-    elif plan is None:
-        state = _planning.State.NOT_NEEDED
-        reason = f"{upstream.distribution} is not installed"
-    else:
+def _outcomes(plan: _planning.Plan) -> dict[str, _planning.Outcome]:
+    if _settings.enabled():
         return plan.compiled(plan.sources).outcomes
-    names = _series.Series(upstream).names()
-    return dict.fromkeys(names, _planning.Outcome(state, reason))
+    off = _planning.Outcome(_planning.State.SKIPPED, "TORCH_ONNX_OVERLAY turns it off")
+    return dict.fromkeys(plan.outcomes, off)

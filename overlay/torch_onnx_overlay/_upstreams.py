@@ -1,82 +1,93 @@
-"""The projects that the overlay patches, and their installed releases."""
+"""The projects that the overlay patches. To add one, add it to `ALL`.
 
-from __future__ import annotations
+Every process imports this at start-up, so it imports nothing that Python has not.
+"""
 
-import dataclasses
-import importlib.metadata
-import importlib.util
-import pathlib
+import os
 import sys
 
-from packaging.version import Version
 
-from torch_onnx_overlay import _hook
-
-
-@dataclasses.dataclass(frozen=True)
 class Upstream:
-    name: str
-    distribution: str
-    repository: str
-    # Oldest first. Their precision is the project's: torch 2.9.1 counts as 2.9.
-    tested: tuple[str, ...]
+    def __init__(
+        self,
+        name: str,
+        *,
+        distribution: str,
+        repository: str,
+        folder: str,
+        precision: int,
+        tested: str,
+    ) -> None:
+        # The name of its series, a folder of patches/.
+        self.name = name
+        self.distribution = distribution
+        self.repository = f"https://github.com/{repository}"
+        # Where its repository keeps the package. Patches name files by such paths.
+        self.folder = folder
+        self.package = folder.rpartition("/")[2]
+        # How many numbers name a release: with two, torch 2.9.1 counts as 2.9.
+        self.precision = precision
+        # Oldest first. The last may be a pre-release.
+        self.tested = tested.split()
 
     @property
-    def folder(self) -> str:
-        """The folder that patches can change, as a path in upstream's repository."""
-        return _hook.PACKAGES[self.name].replace(".", "/")
+    def stable(self) -> str:
+        """The newest tested version that is not a pre-release."""
+        return [v for v in self.tested if v.replace(".", "").isdigit()][-1]
 
     def owns(self, path: str) -> bool:
-        return path.startswith(f"{self.folder}/") and path.endswith(".py")
+        """Whether the path is one of its modules. Tests may lie beside them."""
+        is_module = path.endswith(".py") and not path.endswith("_test.py")
+        return is_module and path.startswith(f"{self.folder}/")
 
-    def release(self, version: str) -> Version:
-        """The release that a version belongs to, nightly and local builds included."""
-        parts = Version(version).release[: self.tested[0].count(".") + 1]
-        return Version(".".join(map(str, parts)))
+    def installed_path(self, path: str) -> str:
+        """The path of a module in an installation, given that in the repository."""
+        return self.package + path.removeprefix(self.folder)
 
-    def untested_note(self, version: str) -> str | None:
-        newest = self.tested[-1]
-        if self.release(version) <= Version(newest):
-            return None
-        return f"{self.distribution} {version} is newer than any tested ({newest})."
-
-    def installed(self) -> Installation | None:
-        """Locate the project without importing it."""
-        finders = (f for f in sys.meta_path if not isinstance(f, _hook.Finder))
-        specs = (finder.find_spec(self.distribution, None) for finder in finders)
-        spec = next(filter(None, specs), None)
-        if spec is None or spec.origin is None:
-            return None
-        try:
-            version = importlib.metadata.version(self.distribution)
-        except importlib.metadata.PackageNotFoundError:
-            return None
-        return Installation(pathlib.Path(spec.origin).parents[1], version)
+    def locate(self) -> "str | None":
+        """The folder that holds the installed package, found without importing it."""
+        for finder in sys.meta_path:
+            is_ours = type(finder).__module__.startswith("torch_onnx_overlay.")
+            if not is_ours and (spec := finder.find_spec(self.package, None)):
+                return spec.origin and os.path.dirname(os.path.dirname(spec.origin))
+        return None
 
 
-@dataclasses.dataclass(frozen=True)
-class Installation:
-    root: pathlib.Path
-    version: str
-
-    def read(self, path: str) -> str | None:
-        """A source file's text with Unix line ends, or None if it is not there."""
-        try:
-            return importlib.util.decode_source((self.root / path).read_bytes())
-        except FileNotFoundError:
-            return None
-
-
-PYTORCH = Upstream(
-    name="pytorch",
-    distribution="torch",
-    repository="https://github.com/pytorch/pytorch",
-    tested=("2.8", "2.9", "2.10", "2.11", "2.12", "2.13", "2.14", "2.15", "2.16"),
+ONNX_IR = Upstream(
+    "onnx-ir",
+    distribution="onnx-ir",
+    repository="onnx/ir-py",
+    folder="src/onnx_ir",
+    precision=2,
+    tested="0.1.16 0.2.1 1.0.0 1.1.0 1.2.0",
 )
 ONNXSCRIPT = Upstream(
-    name="onnxscript",
+    "onnxscript",
     distribution="onnxscript",
-    repository="https://github.com/microsoft/onnxscript",
-    tested=("0.7.0", "0.7.1", "0.7.2"),
+    repository="microsoft/onnxscript",
+    folder="onnxscript",
+    precision=3,
+    tested="0.7.0 0.7.1 0.7.2 0.7.3.dev20261007",
 )
-ALL = (PYTORCH, ONNXSCRIPT)
+PYTORCH = Upstream(
+    "pytorch",
+    distribution="torch",
+    repository="pytorch/pytorch",
+    folder="torch",
+    precision=2,
+    tested="2.8.0 2.9.0 2.10.0 2.11.0 2.12.0 2.13.0 2.14.0 2.15.0 2.16.0",
+)
+TORCHVISION = Upstream(
+    "torchvision",
+    distribution="torchvision",
+    repository="pytorch/vision",
+    folder="torchvision",
+    precision=2,
+    tested="0.23.0 0.24.0 0.25.0 0.26.0 0.27.0 0.28.0 0.29.2",
+)
+# Each depends on those before it, and its patches may need theirs.
+ALL = (ONNX_IR, ONNXSCRIPT, PYTORCH, TORCHVISION)
+
+
+def owner(path: str) -> "Upstream | None":
+    return next((upstream for upstream in ALL if upstream.owns(path)), None)

@@ -4,26 +4,32 @@ from __future__ import annotations
 
 import argparse
 import importlib
+import importlib.metadata
 import importlib.util
 import subprocess
 import sys
+from collections.abc import Iterable
 from typing import NoReturn
 
-from overlay_tools import ROOT, ToolError, environments
+from overlay_tools import ROOT, ToolError
+from overlay_tools.running import environments
 
 
-def main(command: str, *, with_torch: bool = False) -> NoReturn:
-    """Run `overlay_tools.<command>`, which has `add_arguments` and `run`."""
+def main(module: str, *, with_torch: bool = False) -> NoReturn:
+    """Run `overlay_tools.<module>`, which has `add_arguments` and `run`."""
+    command = module.rpartition(".")[2]
     try:
-        sys.exit(_run(command, with_torch))
+        sys.exit(_run(command, module, with_torch))
     except ToolError as error:
         sys.exit(f"scripts/{command}: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
 
 
-def add_release_arguments(parser: argparse.ArgumentParser) -> None:
-    for project in ("torch", "onnxscript"):
+def add_release_arguments(
+    parser: argparse.ArgumentParser, projects: Iterable[str]
+) -> None:
+    for project in projects:
         parser.add_argument(
             f"--{project}",
             metavar="RELEASE",
@@ -31,21 +37,23 @@ def add_release_arguments(parser: argparse.ArgumentParser) -> None:
         )
 
 
-def _run(command: str, with_torch: bool) -> int:
+def _run(command: str, name: str, with_torch: bool) -> int:
     releases = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     if with_torch:
-        add_release_arguments(releases)
+        add_release_arguments(releases, environments.CHOOSABLE)
     chosen, arguments = releases.parse_known_args()
     needs = ["packaging", "unidiff"]
+    is_ready = True
     if with_torch:
-        needs += ["torch", "torch_onnx_overlay", "onnxruntime", "pytest"]
-    if any(vars(chosen).values()) or not all(map(importlib.util.find_spec, needs)):
+        needs += ["torch", "onnxruntime", "pytest"]
+        is_ready = any(importlib.metadata.distributions(name="torch-onnx-overlay"))
+    is_ready = is_ready and all(map(importlib.util.find_spec, needs))
+    if any(vars(chosen).values()) or not is_ready:
         python = environments.python(**vars(chosen))
         script = [str(python), str(ROOT / "scripts" / command), *arguments]
         return subprocess.call(script, env=environments.variables(python))
 
-    sys.path.append(str(ROOT / "overlay"))
-    module = importlib.import_module(f"overlay_tools.{command}")
+    module = importlib.import_module(f"overlay_tools.{name}")
     parser = argparse.ArgumentParser(
         prog=f"scripts/{command}",
         description=module.__doc__,

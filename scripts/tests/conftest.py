@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from overlay.tests import toys
+from torch_onnx_overlay import _upstreams
 
 ONE_TEST = """from torch.onnx import _core
 
@@ -20,10 +21,12 @@ class Project:
     def __init__(self, folder):
         self.folder, self.root = folder, folder / "the project"
         self.vendor, self.patches = self.root / "overlay/vendor", self.root / "patches"
-        ignore = shutil.ignore_patterns("suites", "pytorch", "onnxscript", "tests")
+        ignore = shutil.ignore_patterns(
+            "suites", *(u.name for u in _upstreams.ALL), "tests"
+        )
         for name in ("scripts", "overlay/torch_onnx_overlay", "upstream_tests"):
             shutil.copytree(toys.ROOT / name, self.root / name, ignore=ignore)
-        for name, version in (("torch", "2.16.0"), ("onnxscript", "0.7.2")):
+        for name, version in ((u.distribution, u.stable) for u in _upstreams.ALL):
             toys.install(folder / "site", name, version)
             self.add_release(name, version)
         first = toys.diff(toys.CORE, toys.edited("first"))

@@ -2,8 +2,9 @@ import argparse
 
 import pytest
 
-from overlay_tools import ToolError, bench, bench_report
-from overlay_tools.bench_trial import OVERLAID, Measurement
+from overlay_tools import ToolError, bench
+from overlay_tools.bench import report
+from overlay_tools.bench.trials import OVERLAID, Measurement
 
 
 def run(*arguments):
@@ -41,25 +42,19 @@ def test_a_real_export_is_split_into_stages():
     assert found.export == pytest.approx(sum(found.stages.values()))
 
 
-def test_the_docs_get_each_target_and_the_chart(page):
+def test_the_docs_get_the_times_and_the_chart(page):
     assert run("--docs") == 0
     text = page.read_text()
     assert text.startswith("before\n") and text.endswith("after\n")
-    assert row(text, "speed-up, geometric mean") == ["4.00", "at least 3", "met"]
-    assert row(text, "speed-up at 48 layers") == ["4.00", "at least 5", "missed"]
-    assert row(text, "speed-up, least of the untuned") == [
-        "0.80",
-        "at least 1",
-        "missed",
-    ]
-    assert row(text, "speed-up with named Dims")[0] == "4.00"
-    assert row(text, "time at 160 layers") == ["10.00", "at most 11", "met"]
+    totals = text.partition("### CPU seconds by stage")[0]
+    assert row(totals, "swin_t") == ["8.0", "2.0", "8.0", "4.0x"]
+    assert row(totals, "tiny") == ["8.0", "10.0", "", "0.8x"]
     assert "dynamo=False" in page.with_name("export-time.svg").read_text()
 
 
 def test_a_failed_export_fails_the_run_and_keeps_the_rest(page, monkeypatch, capsys):
     def measure(trial, without):
-        if trial == bench_report.PLAN[0]:
+        if trial == report.PLAN[0]:
             raise ToolError("it broke")
         return made_up(trial, without)
 
@@ -67,7 +62,7 @@ def test_a_failed_export_fails_the_run_and_keeps_the_rest(page, monkeypatch, cap
     assert run() == 1
     output = capsys.readouterr()
     assert "it broke" in output.err
-    assert "geometric mean" not in output.out and "swin_t" in output.out
+    assert "| swin_t " in output.out
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,9 @@ def test_running_nothing_fails(project):
 
 def test_a_run_in_the_wrong_mode_fails(project):
     hook = project.root / "overlay/torch_onnx_overlay/_hook.py"
-    hook.write_text(hook.read_text().replace("if enabled() and", "if False and"))
+    hook.write_text(
+        hook.read_text().replace("if _settings.enabled() and", "if False and")
+    )
     assert "was not overlaid" in project("compare", fails=True)
 
 

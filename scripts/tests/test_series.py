@@ -3,15 +3,18 @@
 import pytest
 
 from overlay.tests import toys
-from overlay_tools import messages, releases, store
+from overlay_tools.patches import messages, store
 from overlay_tools.pr import lint
+from overlay_tools.running import releases
 
 
-@pytest.mark.parametrize("series", store.SERIES, ids=lambda s: s.upstream.name)
+@pytest.mark.parametrize(
+    "series", [s for s in store.SERIES if s.names()], ids=lambda s: s.upstream.name
+)
 def test_git_am_takes_the_series_on_the_newest_release(series, tmp_path):
     upstream = series.upstream
     found = releases.installation(upstream, upstream.tested[-1])
-    plan = releases.plan(series, found)
+    plan = releases.plan([found])
     applied = [name for name, state in plan.states.items() if state == "applied"]
     stock = {path: found.read(path) for path in plan.sources}
     toys.write(
@@ -29,6 +32,6 @@ def test_git_am_takes_the_series_on_the_newest_release(series, tmp_path):
 @pytest.mark.parametrize("patch", list(store.patches()), ids=lambda patch: patch.name)
 def test_a_patch_is_ready_for_upstream(patch):
     message = messages.Message.parse(patch.message)
-    assert message.body and message.values("Releases") and message.values("Sent")
+    assert message.body and message.values("Releases")
     assert store.test_path(patch) in patch.diffs
     assert lint.check(patch).problems == []

@@ -35,11 +35,10 @@ def _overlay() -> dict[str, object] | None:
     loading = sys.modules.get("torch_onnx_overlay._loading")
     if loading is None:
         return None
-    plans = list(filter(None, map(loading.plan_of, ("pytorch", "onnxscript"))))
-    outcomes = (item for plan in plans for item in plan.outcomes.items())
+    plan = loading.SERVER.plan
     return {
-        "folder": str(plans[0].series.root.resolve()) if plans else None,
-        "applied": sorted(name for name, o in outcomes if o.state == "applied"),
+        "folder": str(plan.series[0].root.resolve()),
+        "applied": sorted(name for name, s in plan.states.items() if s == "applied"),
     }
 
 

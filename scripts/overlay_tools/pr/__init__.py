@@ -7,8 +7,10 @@ import dataclasses
 import email.utils
 import pathlib
 
-from overlay_tools import ROOT, ToolError, compare, git, messages, store
+from overlay_tools import ROOT, ToolError, git
+from overlay_tools.patches import messages, store
 from overlay_tools.pr import checkouts, lint, reproductions, texts
+from overlay_tools.testing import compare
 from torch_onnx_overlay import _series
 
 
@@ -37,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
         print(f"{args.checkout} has the fix already. {patch.name} needs no PR.")
         return 0
     author = _identity(git.Git(args.checkout or ROOT))
-    stack = list(map(store.find, store.with_needs(patch)))
+    stack = list(map(store.find, store.with_needs(patch.name)))
 
     results = compare.compare(
         folder / "results", patch=patch, with_suites=not args.no_suites
@@ -77,6 +79,6 @@ def _for_upstream(patch: _series.Patch, author: str) -> str:
         message,
         author=author,
         date=email.utils.formatdate(localtime=True),
-        trailers=tuple(f"Report: {url}" for url in message.values("Report")),
+        trailers=tuple(("Report", url) for url in message.values("Report")),
     )
     return store.render(dataclasses.replace(patch, message=message.head))

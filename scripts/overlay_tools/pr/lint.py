@@ -10,7 +10,10 @@ import subprocess
 import sys
 import tempfile
 
-from overlay_tools import ToolError, releases, store, suites
+from overlay_tools import ToolError
+from overlay_tools.patches import store
+from overlay_tools.running import releases
+from overlay_tools.testing import suites
 from torch_onnx_overlay import _diffs, _series
 
 _FORMATTERS = {"pytorch": ("usort", "ruff"), "onnxscript": ("ruff",)}
@@ -57,7 +60,7 @@ def check(patch: _series.Patch, checkout: pathlib.Path | None = None) -> Finding
         files = {path: after for path, (_, after) in versions.items()}
         files["pyproject.toml"] = settings or _SHORT_SETTINGS[upstream.name]
         # Import sorters know the project's own package by its folder.
-        files[f"{upstream.distribution}/__init__.py"] = ""
+        files[f"{upstream.folder}/__init__.py"] = ""
         for path, text in files.items():
             (tree / path).parent.mkdir(parents=True, exist_ok=True)
             (tree / path).write_text(text, encoding="utf-8", newline="\n")
@@ -94,11 +97,13 @@ def check(patch: _series.Patch, checkout: pathlib.Path | None = None) -> Finding
 
 def _before_and_after(patch: _series.Patch) -> dict[str, tuple[str, str]]:
     """Each file of the patch, on the release that the patch is written against."""
-    found = releases.installation(patch.series.upstream, str(store.home_release(patch)))
-    needs = releases.plan(patch.series, found, store.with_needs(patch)[:-1]).sources
+    found = releases.installation(patch.series.upstream, store.home_version(patch))
+    needs = releases.plan([found], store.with_needs(patch.name)[:-1]).sources
     versions = {}
     for path, diff in _diffs.split(store.render(patch))[1].items():
-        before = needs.get(path) or found.read(path)
+        before = needs.get(path) or (
+            found.read(path) if path in patch.sources else None
+        )
         versions[path] = (before or "", _diffs.apply(diff, before) or "")
     return versions
 

@@ -10,7 +10,9 @@ import sys
 import tempfile
 from collections.abc import Iterator
 
-from overlay_tools import comparison, store, testruns
+from overlay_tools.patches import store
+from overlay_tools.running import children
+from overlay_tools.testing import comparison
 from torch_onnx_overlay import _series
 
 
@@ -37,7 +39,9 @@ def write(
     smallest = min(candidates, key=lambda candidate: len(candidate.source))
     file.write_text(smallest.source, encoding="utf-8")
     subprocess.call([sys.executable, "-m", "ruff", "format", "-q", "--isolated", file])
-    if _passes(file, None) or not _passes(file, results.patches):
+    if _passes(file, children.STOCK) or not _passes(
+        file, children.only(results.patches)
+    ):
         file.unlink()
         return None
     return dataclasses.replace(smallest, source=file.read_text(encoding="utf-8"))
@@ -82,12 +86,8 @@ def _defined(statement: ast.stmt) -> Iterator[str]:
         yield from (t.id for t in statement.targets if isinstance(t, ast.Name))
 
 
-def _passes(file: pathlib.Path, patches: list[str] | None) -> bool:
+def _passes(file: pathlib.Path, mode: children.Mode) -> bool:
     with tempfile.TemporaryDirectory() as scratch:
-        return not subprocess.run(
-            [sys.executable, file],
-            cwd=scratch,
-            env=testruns.variables(patches),
-            capture_output=True,
-            check=False,
+        return not children.run(
+            mode, [file], cwd=scratch, capture_output=True
         ).returncode

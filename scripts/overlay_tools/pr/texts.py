@@ -7,8 +7,9 @@ import platform
 import re
 import textwrap
 
-from overlay_tools import comparison, messages, store, suites
+from overlay_tools.patches import messages, store
 from overlay_tools.pr import lint, reproductions
+from overlay_tools.testing import comparison, suites
 from torch_onnx_overlay import _series
 
 TO_WRITE = "TO WRITE"
@@ -45,7 +46,7 @@ def pull_request(
         re.findall(r"(?ms)^## (.*?)\n(.*?)(?=^## |\Z)", template or _OUTLINE)
     )
     summary = [_COMMENTARY, _quote(message.body)]
-    if needs := store.with_needs(patch)[:-1]:
+    if needs := store.with_needs(patch.name)[:-1]:
         summary.append(
             f"It builds on these changes, to send first: {', '.join(needs)}."
         )

@@ -6,20 +6,11 @@ import dataclasses
 import json
 import os
 import pathlib
-import subprocess
-import sys
 from collections.abc import Sequence
 
-from overlay_tools import ROOT, ToolError, environments, store
-
-
-def variables(patches: Sequence[str] | None) -> dict[str, str]:
-    """The variables for a process with just these patches. None means stock."""
-    others = (p.name for p in store.patches() if p.name not in (patches or ()))
-    return environments.variables(stock=patches is None) | {
-        "TORCH_ONNX_OVERLAY_SKIP": ",".join(others),
-        "OMP_NUM_THREADS": "1",
-    }
+from overlay_tools import ROOT, ToolError
+from overlay_tools.patches import store
+from overlay_tools.running import children, environments
 
 
 @dataclasses.dataclass(frozen=True)
@@ -49,27 +40,28 @@ class Run:
         events.write_text("")
         listing.write_text("\n".join(tests), encoding="utf-8")
         command = [
-            *(sys.executable, "-m", "pytest", f"@{listing}", "-q", "--tb=short"),
+            *("-m", "pytest", f"@{listing}", "-q", "--tb=short"),
             *("-c", str(store.TESTS / "pytest.ini"), "--continue-on-collection-errors"),
             *("-p", "upstream_tests.harness.recorder", f"--events={events}"),
             # Even one worker is a process of its own, which xdist restarts on a crash.
             *(f"--numprocesses={workers}", "--max-worker-restart=1000"),
             *self.options,
         ]
+        mode = children.STOCK if self.patches is None else children.only(self.patches)
+        paths = [*self.import_roots, environments.variables()["PYTHONPATH"]]
         with log.open("w", encoding="utf-8") as out:
-            code = subprocess.call(
-                command, cwd=store.TESTS, env=self._variables(), stdout=out, stderr=out
-            )
+            code = children.run(
+                mode,
+                command,
+                variables={"PYTHONPATH": os.pathsep.join(map(str, paths))},
+                cwd=store.TESTS,
+                stdout=out,
+                stderr=out,
+            ).returncode
         if code not in (0, 1, 5):  # Passed, failed, and nothing selected.
             tail = "\n".join(log.read_text("utf-8").strip().splitlines()[-8:])
             raise ToolError(f"the {self.mode} run ended early; see {log}\n{tail}")
         return self._read(events)
-
-    def _variables(self) -> dict[str, str]:
-        env = variables(self.patches)
-        paths = [*self.import_roots, env["PYTHONPATH"]]
-        env["PYTHONPATH"] = os.pathsep.join(map(str, paths))
-        return env
 
     def _read(self, file: pathlib.Path) -> dict[str, Result]:
         events = list(map(json.loads, file.read_text("utf-8").splitlines()))

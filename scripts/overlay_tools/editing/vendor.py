@@ -7,12 +7,15 @@ import functools
 import hashlib
 import json
 import os
+import pathlib
 import re
-import shutil
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
-from overlay_tools import ROOT, ToolError, git, messages
-from torch_onnx_overlay import _diffs, _planning, _upstreams
+from packaging.version import Version
+
+from overlay_tools import ROOT, ToolError, git
+from overlay_tools.patches import messages
+from torch_onnx_overlay import _diffs, _installations, _planning, _upstreams
 
 FOLDER = ROOT / "overlay" / "vendor"
 _RECORD = FOLDER / ".git" / "overlay.json"
@@ -43,6 +46,11 @@ class Record:
         if not _RECORD.exists():
             return None
         return cls(**json.loads(_RECORD.read_text(encoding="utf-8")))
+
+    def release(self, upstream: _upstreams.Upstream) -> Version:
+        if upstream.distribution not in self.versions:
+            raise ToolError(f"overlay/vendor lacks {upstream.name}. Run scripts/sync.")
+        return _installations.release_of(upstream, self.versions[upstream.distribution])
 
     def save(self) -> None:
         _RECORD.write_text(json.dumps(dataclasses.asdict(self)), encoding="utf-8")
@@ -123,7 +131,7 @@ def commits(record: Record) -> list[Commit]:
 
 
 def read(path: str) -> str | None:
-    return _upstreams.Installation(FOLDER, "").read(path)
+    return _installations.read_source(FOLDER / path)
 
 
 def write(files: Mapping[str, str]) -> None:
@@ -150,9 +158,7 @@ def remembered(name: str, digest: str) -> str | None:
     return found and found.strip()
 
 
-def start(
-    installations: Mapping[_upstreams.Upstream, _upstreams.Installation],
-) -> Record:
+def start(installations: Collection[_installations.Installation]) -> Record:
     """Replace the tree by stock modules. The reflog of `backup` keeps the old one."""
     if _RECORD.exists():
         for operation in ("rebase", "cherry-pick"):
@@ -166,22 +172,37 @@ def start(
         run_git("config", "core.autocrlf", "false")
         (FOLDER / ".git" / "info").mkdir(exist_ok=True)
         (FOLDER / ".git" / "info" / "exclude").write_text("__pycache__/\n.*_cache/\n")
+    # torch alone is 40 MB, which git would spend seconds on compressing.
+    run_git("config", "core.looseCompression", "0")
+    run_git("config", "gc.auto", "0")
     run_git("symbolic-ref", "HEAD", "refs/heads/patched")
     run_git("update-ref", "-d", "refs/heads/patched")
-    run_git("rm", "-rf", "--ignore-unmatch", ".")
 
-    for upstream, installation in installations.items():
-        shutil.rmtree(FOLDER / upstream.folder, ignore_errors=True)
-        files = (installation.root / upstream.folder).rglob("*.py")
-        paths = (file.relative_to(installation.root).as_posix() for file in files)
-        write({path: installation.read(path) or "" for path in paths})
-    versions = {u.distribution: i.version for u, i in installations.items()}
+    stock = {}
+    for found in installations:
+        package = found.root / found.upstream.package
+        for file in package.rglob("*.py"):
+            path = f"{found.upstream.folder}/{file.relative_to(package).as_posix()}"
+            stock[path] = file
+    _mirror(stock)
+    versions = {found.upstream.distribution: found.version for found in installations}
     run_git("add", "--all")
     run_git("commit", "-m", ", ".join(f"{k} {v}" for k, v in versions.items()))
     run_git("tag", "--force", "stock")
     record = Record(versions, base=head(), saved=head())
     record.save()
     return record
+
+
+def _mirror(files: Mapping[str, pathlib.Path]) -> None:
+    """Make the tree hold just these. Git need not read a file that is untouched."""
+    for path in set(run_git("ls-files", "-z").split("\0")[:-1]) - files.keys():
+        (FOLDER / path).unlink()
+    for path, file in files.items():
+        data, target = file.read_bytes().replace(b"\r\n", b"\n"), FOLDER / path
+        if not target.exists() or target.read_bytes() != data:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(data)
 
 
 def states(record: Record) -> dict[str, _planning.State]:

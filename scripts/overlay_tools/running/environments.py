@@ -11,8 +11,11 @@ import subprocess
 import sys
 
 from overlay_tools import ROOT, ToolError
+from torch_onnx_overlay import _upstreams
 
-NEWEST = {"torch": "2.16", "onnxscript": "0.7.2"}
+_UPSTREAMS = {upstream.distribution: upstream for upstream in _upstreams.ALL}
+# The distributions whose release a command can choose.
+CHOOSABLE = (*_UPSTREAMS, "onnxruntime")
 CACHE = (
     pathlib.Path(os.environ.get("XDG_CACHE_HOME") or pathlib.Path.home() / ".cache")
     / "torch-onnx-overlay"
@@ -22,9 +25,12 @@ _BIN = "Scripts" if os.name == "nt" else "bin"
 _PYTHON = sys.executable if sys.version_info >= (3, 11) else "3.11"
 
 
-def python(torch: str | None = None, onnxscript: str | None = None) -> pathlib.Path:
+def python(**releases: str | None) -> pathlib.Path:
     """A Python with these releases, the development tools and this checkout."""
-    pins = [_pin("torch", torch), _pin("onnxscript", onnxscript)]
+    chosen = {"torch": None, "onnxscript": None} | {
+        name.replace("_", "-"): release for name, release in releases.items() if release
+    }
+    pins = [_pin(name, release) for name, release in chosen.items()]
     # Each checkout is an editable install of its own. uv shares the files.
     checkout = hashlib.sha256(bytes(ROOT)).hexdigest()[:8]
     folder = CACHE / "envs" / checkout / "-".join(pins).replace("==", "")
@@ -38,29 +44,32 @@ def python(torch: str | None = None, onnxscript: str | None = None) -> pathlib.P
     return executable
 
 
-def unpacked(distribution: str, release: str) -> pathlib.Path:
+def sources(distribution: str, release: str | None) -> pathlib.Path:
+    return CACHE / "sources" / _pin(distribution, release).replace("==", "")
+
+
+def is_unpacked(folder: pathlib.Path) -> bool:
+    return (folder / "complete").exists()
+
+
+def unpacked(distribution: str, release: str | None) -> pathlib.Path:
     """A folder with one release and none of its dependencies, for its sources."""
-    pin = _pin(distribution, release)
-    folder = CACHE / "sources" / pin.replace("==", "")
-    if not (stamp := folder / "complete").exists():
+    pin, folder = _pin(distribution, release), sources(distribution, release)
+    if not is_unpacked(folder):
         print(f"Installing {pin} into {folder}", file=sys.stderr)
         uv("pip", "install", "--python", _PYTHON, "--no-deps", "-t", folder, pin)
-        stamp.touch()
+        (folder / "complete").touch()
     return folder
 
 
-def variables(
-    executable: str | os.PathLike[str] = sys.executable, *, stock: bool | None = None
-) -> dict[str, str]:
-    """The variables for a child process. `stock` turns the overlay off, or on."""
+def variables(executable: str | os.PathLike[str] = sys.executable) -> dict[str, str]:
+    """The variables for a process of that Python's environment."""
     env = dict(os.environ)
     env["PATH"] = os.pathsep.join([str(pathlib.Path(executable).parent), env["PATH"]])
     paths = [str(ROOT), str(ROOT / "scripts"), env.get("PYTHONPATH")]
     env["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
     # uv installs no bytecode, and compiling torch anew costs each process 20 seconds.
     env.pop("PYTHONDONTWRITEBYTECODE", None)
-    if stock is not None:
-        env["TORCH_ONNX_OVERLAY"] = "0" if stock else "1"
     return env
 
 
@@ -69,10 +78,21 @@ def uv(*arguments: str | os.PathLike[str]) -> None:
 
 
 def _pin(distribution: str, release: str | None) -> str:
-    release = release or NEWEST[distribution]
-    if not re.fullmatch(r"\d+\.\d+(\.\d+)?", release):
+    return f"{distribution}=={version(distribution, release)}"
+
+
+def version(distribution: str, release: str | None) -> str:
+    """A short name means the tested version: 2.8 is 2.8.0, and 0.7.3 its nightly."""
+    if distribution not in CHOOSABLE:
+        raise ToolError(f"{distribution!r} is none of {', '.join(CHOOSABLE)}")
+    upstream = _UPSTREAMS.get(distribution)
+    release = release or _UPSTREAMS[distribution].stable
+    if not re.fullmatch(r"\d+\.\d+(\.\d+((\.dev|a|b|rc)\d+)?)?", release):
         raise ToolError(f"{release!r} is not a release of {distribution}, such as 2.8")
-    return f"{distribution}=={release}" + ".0" * (2 - release.count("."))
+    tested = [
+        v for v in (upstream.tested if upstream else ()) if v.startswith(f"{release}.")
+    ]
+    return tested[0] if tested else release + ".0" * (2 - release.count("."))
 
 
 def _uv_program() -> str | pathlib.Path:

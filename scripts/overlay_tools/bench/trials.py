@@ -1,15 +1,15 @@
-"""Time one export, in a process of its own: `python -m <this> TRIAL RESULT_FILE`."""
+"""Time one export, in a process of its own."""
 
 from __future__ import annotations
 
 import collections
 import contextlib
 import dataclasses
-import json
 import pathlib
 import resource
 import signal
 import sys
+import tempfile
 import time
 import types
 from collections.abc import Iterator
@@ -104,7 +104,7 @@ def measure(trial: Trial, path: pathlib.Path) -> Measurement:
     return Measurement(sum(stages.values()), save, dict(stages), megabytes, nodes)
 
 
-if __name__ == "__main__":
-    result = pathlib.Path(sys.argv[2])
-    found = measure(Trial(**json.loads(sys.argv[1])), result.with_name("model.onnx"))
-    result.write_text(json.dumps(dataclasses.asdict(found)), encoding="utf-8")
+def run(trial: dict[str, Any]) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as folder:
+        found = measure(Trial(**trial), pathlib.Path(folder, "model.onnx"))
+    return dataclasses.asdict(found)

@@ -11,8 +11,11 @@ import pathlib
 import sys
 from collections.abc import Sequence
 
-from overlay_tools import ROOT, ToolError, comparison, releases, store, suites, testruns
-from torch_onnx_overlay import _planning, _series
+from overlay_tools import ROOT, ToolError
+from overlay_tools.patches import store
+from overlay_tools.running import releases
+from overlay_tools.testing import comparison, suites, testruns
+from torch_onnx_overlay import _installations, _planning, _series, _upstreams
 
 _State = _planning.State
 
@@ -76,14 +79,22 @@ def compare(
     for stale in output.glob("report.*"):
         stale.unlink()
 
-    plans = _plans(patch)
-    states = {name: state for plan in plans for name, state in plan.states.items()}
+    plan = _plan(patch)
+    states = plan.states
     applied = [p for p in store.patches() if states[p.name] is _State.APPLIED]
-    tested = [plan for plan in plans if not patch or plan.series == patch.series]
+    tested = [
+        found
+        for upstream, found in plan.installations.items()
+        if upstream in suites.UPSTREAMS
+        and (not patch or upstream is patch.series.upstream)
+    ]
     found, notes = _suites(tested if with_suites else [])
     chosen = [patch] if patch else list(store.patches())
     files = [
-        store.test_file(p) for p in chosen if states[p.name] is not _State.UNSUPPORTED
+        store.test_file(p)
+        for p in chosen
+        if states[p.name] is not _State.UNSUPPORTED
+        and p.series.upstream in plan.installations
     ]
     if untested := [file for file in files if not file.exists()]:
         raise ToolError(f"a patch lacks its test: {untested[0].relative_to(ROOT)}")
@@ -103,11 +114,7 @@ def compare(
                 lambda run: run(tests, max(1, jobs // 2)), (stock, overlaid)
             )
 
-    changes = {
-        part: p.name
-        for p in applied
-        for part in _series.trailers(p.message, "Changes-test")
-    }
+    changes = {part: p.name for p in applied for part in p.values("Changes-test")}
     judged = comparison.judge(before, after, changes, stock_ran_all=not overlaid_first)
     ok = not any(test.is_problem for test in judged)
     if all(test.verdict == "skipped" for test in judged):
@@ -121,41 +128,41 @@ def compare(
         if patch:
             ok = not idle
             notes += _proof(patch, states[patch.name]) if ok else []
-    versions = {p.series.upstream.distribution: p.installation.version for p in plans}
+    versions = {u.distribution: i.version for u, i in plan.installations.items()}
     result = comparison.Comparison(versions, names, judged, notes, ok)
     result.save(output)
     return result
 
 
-def _plans(patch: _series.Patch | None) -> list[_planning.Plan]:
-    only = store.with_needs(patch) if patch else None
-    plans = [
-        releases.plan(series, releases.installation(series.upstream, None), only)
-        for series in store.SERIES
-    ]
-    for name, outcome in (item for plan in plans for item in plan.outcomes.items()):
+def _plan(patch: _series.Patch | None) -> _planning.Plan:
+    found = filter(None, map(_installations.installed, _upstreams.ALL))
+    plan = releases.plan(found, store.with_needs(patch.name) if patch else None)
+    plan = plan.compiled(plan.sources)
+    for name, outcome in plan.outcomes.items():
         is_chosen = patch is not None and name == patch.name
         if outcome.state is _State.CONFLICT or (
             is_chosen and outcome.state is _State.UNSUPPORTED
         ):
             raise ToolError(f"{name}: {outcome.state.value}, {outcome.reason}")
-    return plans
+    return plan
 
 
-def _suites(plans: list[_planning.Plan]) -> tuple[list[suites.Suite], list[str]]:
+def _suites(
+    tested: list[releases.Installation],
+) -> tuple[list[suites.Suite], list[str]]:
     found, notes = [], []
-    for plan in plans:
-        name = plan.series.upstream.name
-        if (suite := suites.nearest(plan.series.upstream, plan.release)) is None:
+    for one in tested:
+        name = one.upstream.name
+        if (suite := suites.nearest(one.upstream, one.release)) is None:
             notes.append(
                 f"{name}'s own tests did not run: see scripts/sync --{name}-tests."
             )
             continue
         found.append(suite)
-        if suite.release != plan.release:
+        if suite.release != one.release:
             notes.append(
                 f"The {name} suite is of release {suite.release}, "
-                f"but it ran on release {plan.release}."
+                f"but it ran on release {one.release}."
             )
     return found, notes
 
@@ -188,7 +195,7 @@ def _passes_on_stock(patch: _series.Patch, tests: list[comparison.Test]) -> bool
 def _proof(patch: _series.Patch, state: _planning.State) -> list[str]:
     if state is not _State.APPLIED:
         return [f"{patch.name} can be retired on this release ({state.value})."]
-    alone = " and ".join(store.with_needs(patch))
+    alone = " and ".join(store.with_needs(patch.name))
     if patch.trailer("Kind") == "speed":
         return [f"The equivalence tests pass with {alone} alone."]
     return [f"Proved: tests fail on stock, and all pass with {alone} alone."]

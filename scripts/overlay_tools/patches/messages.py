@@ -5,9 +5,8 @@ from __future__ import annotations
 import dataclasses
 import email
 import email.policy
-import re
 
-_TRAILER = re.compile(r"[A-Z][\w-]*: .*")
+from torch_onnx_overlay import _messages
 
 
 @dataclasses.dataclass(frozen=True)
@@ -16,24 +15,20 @@ class Message:
     date: str = dataclasses.field(compare=False)
     subject: str
     body: str
-    trailers: tuple[str, ...]
+    trailers: _messages.Trailers
 
     @classmethod
     def parse(cls, head: str) -> Message:
         """Read what `git format-patch` puts before the diffs."""
         mail = email.message_from_string(head, policy=email.policy.default)
-        text = head.partition("\n\n")[2].strip()
-        body, _, last = text.rpartition("\n\n")
-        trailers = tuple(last.splitlines())
-        if not all(map(_TRAILER.fullmatch, trailers)):
-            body, trailers = text, ()
+        body, trailers = _messages.split(head.partition("\n\n")[2])
         subject = str(mail["Subject"]).removeprefix("[PATCH] ")
         return cls(str(mail["From"]), str(mail["Date"]), subject, body, trailers)
 
     @property
     def text(self) -> str:
         """The commit message."""
-        parts = (self.subject, self.body, "\n".join(self.trailers))
+        parts = (self.subject, self.body, "\n".join(map(": ".join, self.trailers)))
         return "\n\n".join(filter(None, parts)) + "\n"
 
     @property
@@ -45,11 +40,10 @@ class Message:
         )
 
     def values(self, key: str) -> list[str]:
-        pairs = (trailer.split(": ", 1) for trailer in self.trailers)
-        return [value.strip() for name, value in pairs if name == key]
+        return _messages.values(self.trailers, key)
 
     def with_trailer(self, key: str, *values: str) -> Message:
         """Replace a trailer, or with no value remove it."""
-        kept = (t for t in self.trailers if not t.startswith(f"{key}: "))
-        added = (f"{key}: {value}" for value in values)
+        kept = (trailer for trailer in self.trailers if trailer[0] != key)
+        added = ((key, value) for value in values)
         return dataclasses.replace(self, trailers=(*kept, *added))

@@ -8,7 +8,8 @@ import json
 import pathlib
 from collections.abc import Mapping
 
-from overlay_tools import markdown, testruns
+from overlay_tools import markdown
+from overlay_tools.testing import testruns
 
 VERDICTS = ("fixed", "broken", "changed", "same-pass", "same-fail", "skipped", "pass")
 OURS = "regression tests"

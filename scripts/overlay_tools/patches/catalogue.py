@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from overlay_tools import ROOT, markdown, messages, store
+from overlay_tools import ROOT, markdown
+from overlay_tools.patches import messages, store
 from torch_onnx_overlay import _series
 
 PAGE = ROOT / "docs" / "patches.md"
@@ -18,6 +19,7 @@ _FACTS = {
     "Needs": "Needs",
     "Report": "Report",
     "Changes-test": "Changes upstream's test",
+    "Upstream": "Upstream",
     "Sent": "Sent upstream",
 }
 

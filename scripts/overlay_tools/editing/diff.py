@@ -8,7 +8,9 @@ import pathlib
 
 from packaging.version import Version
 
-from overlay_tools import ROOT, ToolError, catalogue, messages, store, vendor
+from overlay_tools import ROOT, ToolError
+from overlay_tools.editing import vendor
+from overlay_tools.patches import catalogue, messages, store
 from torch_onnx_overlay import _series
 
 # The text that each file should have. None means that it should not exist.
@@ -81,8 +83,8 @@ def _series_of(commit: vendor.Commit) -> _series.Series:
     for series in store.SERIES:
         if commit.paths and all(map(series.upstream.owns, commit.paths)):
             return series
-    folders = " or ".join(series.upstream.folder for series in store.SERIES)
-    raise ToolError(f"{commit.name} must change Python files under either {folders}")
+    folders = ", ".join(series.upstream.folder for series in store.SERIES)
+    raise ToolError(f"{commit.name} must change Python files under one of {folders}")
 
 
 def _is_behind(record: vendor.Record, commit: vendor.Commit) -> bool:
@@ -101,8 +103,7 @@ def _is_behind(record: vendor.Record, commit: vendor.Commit) -> bool:
 
 def _files_of(commit: vendor.Commit, record: vendor.Record) -> Files:
     series = _series_of(commit)
-    upstream, file = series.upstream, series.patch_file(commit.name)
-    release = upstream.release(record.versions[upstream.distribution])
+    file, release = series.patch_file(commit.name), record.release(series.upstream)
     new = _series.Patch(series, commit.name, commit.message.head, {})
     if not file.exists():
         return {file: store.render(_with_diffs(new, commit, {}))}

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import argparse
 
-from overlay_tools import ToolError, launch, messages, releases, store, suites, vendor
+from overlay_tools import ToolError, launch
+from overlay_tools.editing import vendor
+from overlay_tools.patches import messages, store
+from overlay_tools.running import releases
+from overlay_tools.testing import suites
 from torch_onnx_overlay import _diffs, _planning, _series, _upstreams
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    launch.add_release_arguments(parser)
-    for upstream in _upstreams.ALL:
+    launch.add_release_arguments(parser, (u.distribution for u in _upstreams.ALL))
+    for upstream in suites.UPSTREAMS:
         parser.add_argument(
             f"--{upstream.name}-tests",
+            dest=f"{upstream.name}_tests",
             metavar="SOURCE",
             help="where upstream's tests come from: a checkout, a git URL, "
             f"{suites.CONDA} or none "
@@ -42,19 +47,21 @@ def run(args: argparse.Namespace) -> int:
     else:
         _refuse_unsaved(record, force=args.force)
         chosen = {
-            u: releases.installation(u, vars(args)[u.distribution])
+            u: releases.installation(u, vars(args)[u.distribution.replace("-", "_")])
             for u in _upstreams.ALL
         }
         if not args.no_tests:
-            for upstream, found in chosen.items():
-                _fetch_tests(upstream, found, vars(args)[f"{upstream.name}_tests"])
-        record = vendor.start(chosen)
+            for upstream in suites.UPSTREAMS:
+                _fetch_tests(
+                    upstream, chosen[upstream], vars(args)[f"{upstream.name}_tests"]
+                )
+        record = vendor.start(chosen.values())
     for patch in store.patches():
         if patch.name not in record.states:
             _apply(record, patch)
             record.save()
 
-    versions = " and ".join(f"{k} {v}" for k, v in record.versions.items())
+    versions = ", ".join(f"{k} {v}" for k, v in record.versions.items())
     print(f"overlay/vendor holds {versions}, with {len(record.agreed)} patches.")
     if record.saved != vendor.head():
         print("Some were merged. Run scripts/diff to save them for this release.")
@@ -62,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _fetch_tests(
-    upstream: _upstreams.Upstream, found: _upstreams.Installation, source: str | None
+    upstream: _upstreams.Upstream, found: releases.Installation, source: str | None
 ) -> None:
     if source == "none":
         return
@@ -95,8 +102,7 @@ def _refuse_unsaved(record: vendor.Record | None, *, force: bool) -> None:
 
 
 def _apply(record: vendor.Record, patch: _series.Patch) -> None:
-    upstream = patch.series.upstream
-    release = upstream.release(record.versions[upstream.distribution])
+    release = record.release(patch.series.upstream)
     try:
         outcome = _planning.decide(patch, release, vendor.read, vendor.states(record))
     except (_diffs.PatchError, ValueError) as mismatch:

@@ -12,8 +12,10 @@ import tempfile
 
 from packaging.version import Version
 
-from overlay_tools import ToolError, environments, git, store
-from torch_onnx_overlay import _upstreams
+from overlay_tools import ToolError, git
+from overlay_tools.patches import store
+from overlay_tools.running import environments
+from torch_onnx_overlay import _installations, _upstreams
 
 FOLDER = store.TESTS / "suites"
 CONDA = "conda-forge"
@@ -70,6 +72,8 @@ _LAYOUTS = {
     ),
 }
 
+UPSTREAMS = [upstream for upstream in _upstreams.ALL if upstream.name in _LAYOUTS]
+
 
 @dataclasses.dataclass(frozen=True)
 class Suite:
@@ -112,14 +116,14 @@ def upstream_file(
 
 def update(
     upstream: _upstreams.Upstream,
-    installation: _upstreams.Installation,
+    installation: _installations.Installation,
     source: str | None,
 ) -> Suite:
     """Fetch from `source`. Without one, fetch what is missing from the last source."""
     last = FOLDER / upstream.name / "source"
     if source is None:
         source = last.read_text("utf-8") if last.exists() else upstream.repository
-        release = upstream.release(installation.version)
+        release = installation.release
         suite = nearest(upstream, release)
         if suite and (suite.release == release or source == CONDA):
             return suite
@@ -132,7 +136,9 @@ def update(
         else:
             tree, version = pathlib.Path(scratch), installation.version
             _from_git(upstream, source, _revision(upstream, installation), tree)
-        suite = _copy(upstream, tree, upstream.release(version), source)
+        suite = _copy(
+            upstream, tree, _installations.release_of(upstream, version), source
+        )
     last.write_text(_absolute(source), "utf-8")
     return suite
 
@@ -158,9 +164,9 @@ def _matches(folder: pathlib.Path, patterns: tuple[str, ...]) -> list[pathlib.Pa
 
 
 def _revision(
-    upstream: _upstreams.Upstream, installation: _upstreams.Installation
+    upstream: _upstreams.Upstream, installation: _installations.Installation
 ) -> str:
-    text = installation.read(f"{upstream.distribution}/version.py") or ""
+    text = installation.read(f"{upstream.folder}/version.py") or ""
     found = re.search(r"""git_version.*?['"]([0-9a-f]{40})""", text)
     return found[1] if found else f"v{Version(installation.version).base_version}"
 

@@ -5,23 +5,15 @@ from __future__ import annotations
 import argparse
 import dataclasses
 import importlib.metadata
-import json
 import os
 import pathlib
 import platform
-import subprocess
 import sys
-import tempfile
 
-from overlay_tools import (
-    ROOT,
-    ToolError,
-    bench_report,
-    bench_trial,
-    environments,
-    markdown,
-)
-from overlay_tools.bench_trial import Measurement, Trial
+from overlay_tools import ROOT, ToolError, markdown
+from overlay_tools.bench import report, trials
+from overlay_tools.bench.trials import Measurement, Trial
+from overlay_tools.running import children, environments
 
 _PAGE = ROOT / "docs" / "measurements.md"
 _CHART = "export-time.svg"
@@ -39,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--mode",
         action="append",
-        choices=bench_trial.MODES,
+        choices=trials.MODES,
         help="run only this mode; may be repeated",
     )
     add("--named-dims", action="store_true", help="give MODEL's axes as Dim objects")
@@ -62,16 +54,14 @@ def run(args: argparse.Namespace) -> int:
     if args.named_dims and not args.models:
         raise ToolError("--named-dims needs a MODEL")
     chosen = [
-        Trial(model, mode, args.named_dims and mode != bench_trial.LEGACY)
+        Trial(model, mode, args.named_dims and mode != trials.LEGACY)
         for model in args.models
-        for mode in bench_trial.MODES
+        for mode in trials.MODES
     ]
-    trials = [
-        t for t in chosen or bench_report.PLAN if t.mode in (args.mode or [t.mode])
-    ]
+    planned = [t for t in chosen or report.PLAN if t.mode in (args.mode or [t.mode])]
     results = {}
-    for number, trial in enumerate(trials, 1):
-        print(f"[{number}/{len(trials)}] {trial.model}, {trial.mode}", file=sys.stderr)
+    for number, trial in enumerate(planned, 1):
+        print(f"[{number}/{len(planned)}] {trial.model}, {trial.mode}", file=sys.stderr)
         try:
             runs = [_measure(trial, args.without) for _ in range(args.repeats)]
         except ToolError as error:
@@ -79,33 +69,28 @@ def run(args: argparse.Namespace) -> int:
         else:
             results[trial] = min(runs, key=lambda found: found.export)
 
-    text = f"{_machine()}\n\n{bench_report.text(results)}"
+    text = f"{_machine()}\n\n{report.text(results)}"
     print(text)
     if args.docs:
-        bench_report.chart(results, _PAGE.with_name(_CHART))
+        report.chart(results, _PAGE.with_name(_CHART))
         image = f"![Export time against the number of layers]({_CHART})"
         markdown.replace_generated(_PAGE, f"{image}\n\n{text}")
-    return int(results.keys() != set(trials))
+    return int(results.keys() != set(planned))
 
 
 def _measure(trial: Trial, without: str | None) -> Measurement:
-    python = environments.python(trial.torch) if trial.torch else sys.executable
-    env = environments.variables(python, stock=trial.mode != bench_trial.OVERLAID)
-    env |= {"OMP_NUM_THREADS": "1", "TORCH_ONNX_OVERLAY_SKIP": without or ""}
-    with tempfile.TemporaryDirectory() as folder:
-        result = pathlib.Path(folder, "result.json")
-        spec = json.dumps(dataclasses.asdict(trial))
-        process = subprocess.run(
-            [python, "-m", bench_trial.__name__, spec, result],
-            cwd=ROOT / "scripts",
-            env=env,
-            capture_output=True,
-            text=True,
+    python = environments.python(torch=trial.torch) if trial.torch else sys.executable
+    mode = children.STOCK
+    if trial.mode == trials.OVERLAID:
+        mode = children.without((without or "").split(","))
+    try:
+        found = children.call(
+            mode, trials.run, dataclasses.asdict(trial), python=python
         )
-        if process.returncode:
-            ending = "\n".join(process.stderr.splitlines()[-10:])
-            raise ToolError(f"{trial.model} failed in the mode {trial.mode}:\n{ending}")
-        return Measurement(**json.loads(result.read_text(encoding="utf-8")))
+    except ToolError as error:
+        failure = f"{trial.model} failed in the mode {trial.mode}"
+        raise ToolError(f"{failure}:\n{error}") from error
+    return Measurement(**found)
 
 
 def _machine() -> str:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 import subprocess
 
-from overlay_tools import ToolError, environments
+from overlay_tools import ToolError
+from overlay_tools.running import environments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if not args.command:
         raise ToolError("give a command, such as: python my_export.py")
-    env = environments.variables(stock=args.stock or None)
+    env = environments.variables() | ({"TORCH_ONNX_OVERLAY": "0"} if args.stock else {})
     try:
         return subprocess.call(args.command, env=env)
     except FileNotFoundError:

@@ -8,14 +8,17 @@ from collections.abc import Iterator, Mapping
 
 from packaging.version import Version
 
-from overlay_tools import ROOT, ToolError, messages
-from torch_onnx_overlay import _diffs, _planning, _series, _upstreams
+from overlay_tools import ROOT, ToolError
+from overlay_tools.patches import messages
+from torch_onnx_overlay import _diffs, _installations, _planning, _series
 
-SERIES = tuple(_series.Series(u, ROOT / "patches") for u in _upstreams.ALL)
+SERIES = _series.every(ROOT / "patches")
 TESTS = ROOT / "upstream_tests"
 _TEST_PATHS = {
     "pytorch": "test/onnx/exporter/test_{}.py",
     "onnxscript": "tests/regressions/{}_test.py",
+    "onnx-ir": "src/onnx_ir/{}_test.py",
+    "torchvision": "test/test_{}.py",
 }
 
 
@@ -30,24 +33,47 @@ def patches() -> Iterator[_series.Patch]:
     return (load(series, name) for series in SERIES for name in series.names())
 
 
+def names() -> list[str]:
+    return [name for series in SERIES for name in series.names()]
+
+
 def find(name: str) -> _series.Patch:
-    for patch in patches():
-        if patch.name == name.removesuffix(".patch"):
-            return patch
+    name = name.removesuffix(".patch")
+    for series in SERIES:
+        if name in series.names():
+            return load(series, name)
     raise ToolError(f"no patch is named {name!r}; see patches/*/series")
 
 
-def with_needs(patch: _series.Patch) -> list[str]:
-    """The names of a patch and of all that it needs, in the series' order."""
-    names = {patch.name}.union(*(with_needs(find(need)) for need in patch.needs))
-    return [name for name in patch.series.names() if name in names]
+def with_needs(*chosen: str) -> list[str]:
+    """The names of patches and of all that they need, in the order of the series."""
+    wanted, order = set(chosen), names()
+    for name in reversed(order):
+        if name in wanted:
+            wanted.update(find(name).needs)
+    return [name for name in order if name in wanted]
+
+
+def served_versions(patch: _series.Patch) -> list[str]:
+    """The tested versions that the patch's trailers leave to it, oldest first."""
+    upstream = patch.series.upstream
+    return [
+        version
+        for version in upstream.tested
+        if not _planning.exclusion(patch, _installations.release_of(upstream, version))
+    ]
+
+
+def home_version(patch: _series.Patch) -> str:
+    """The version that a patch's own file fits: the newest that it serves."""
+    return (served_versions(patch) or patch.series.upstream.tested)[-1]
 
 
 def home_release(patch: _series.Patch) -> Version:
-    """The release that a patch is written against: the newest that it serves."""
-    releases = [Version(release) for release in patch.series.upstream.tested]
-    served = (r for r in releases if _planning.exclusion(patch, r) is None)
-    return max(served, default=releases[-1])
+    """The newest stable release that it serves. An edit there is no backport."""
+    upstream = patch.series.upstream
+    version = min(Version(home_version(patch)), Version(upstream.stable))
+    return _installations.release_of(upstream, str(version))
 
 
 def digest(patch: _series.Patch) -> str:
@@ -89,7 +115,7 @@ def render(patch: _series.Patch) -> str:
 def render_backport(patch: _series.Patch, diffs: Mapping[str, str]) -> str:
     """A backport that turns the patch's diffs into `diffs`, and repeats none."""
     message = messages.Message.parse(patch.message)
-    omitted = tuple(f"Omits: {path}" for path in patch.sources if path not in diffs)
+    omitted = tuple(("Omits", path) for path in patch.sources if path not in diffs)
     subject = f"Backport of {patch.name}"
     head = messages.Message(message.author, message.date, subject, "", omitted).head
     return _join(head, {p: d for p, d in diffs.items() if d != patch.sources.get(p)})

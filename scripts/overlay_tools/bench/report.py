@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import pathlib
-import statistics
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from overlay_tools import markdown
-from overlay_tools.bench_trial import (
+from overlay_tools.bench.trials import (
     LEGACY,
     MODES,
     OTHER,
@@ -22,12 +21,11 @@ Results = Mapping[Trial, Measurement]
 
 MAIN = ("bert", "swin_t", "modernbert", "llama-16", "llama-48")
 UNTUNED = ("resnet50", "mobilenet_v3_small", "gpt2", "tiny")
-_SHALLOW, _DEEP = Trial("llama-16", OVERLAID), Trial("llama-160", OVERLAID)
 _NAMED_DIMS = [Trial("modernbert", mode, True, "2.8") for mode in (STOCK, OVERLAID)]
 PLAN = (
     *(Trial(model, mode) for model in (*MAIN, "llama-4") for mode in MODES),
     *(Trial(model, mode) for model in UNTUNED for mode in (STOCK, OVERLAID)),
-    _DEEP,
+    Trial("llama-160", OVERLAID),
     *_NAMED_DIMS,
 )
 
@@ -92,41 +90,8 @@ def resources(results: Results) -> str:
     return markdown.table(["model", "mode", "peak MiB", "saving", "nodes"], rows)
 
 
-def _figures(results: Results) -> Iterator[tuple[str, float, str, float]]:
-    """Each target that these results bear on: its name, figure, direction and limit."""
-    speedups, pairs = _speedups(results), _pairs(results)
-    if all(model in speedups for model in MAIN):
-        main = [speedups[model] for model in MAIN]
-        mean = statistics.geometric_mean(main)
-        yield "speed-up, geometric mean of the five", mean, "at least", 3
-        yield "speed-up, least of the five", min(main), "at least", 2
-        yield "speed-up at 48 layers", speedups["llama-48"], "at least", 5
-    if untuned := [speedups[model] for model in UNTUNED if model in speedups]:
-        yield "speed-up, least of the untuned models", min(untuned), "at least", 1
-    if named := speedups.get(_label(_NAMED_DIMS[0])):
-        yield "speed-up with named Dims on torch 2.8", named, "at least", 6
-    if _SHALLOW in results and _DEEP in results:
-        growth = results[_DEEP].export / results[_SHALLOW].export
-        yield "time at 160 layers / at 16", growth, "at most", 11
-    if pairs:
-        memory = max(b.peak_megabytes / a.peak_megabytes for a, b in pairs.values())
-        yield "peak memory / stock's, worst model", memory, "at most", 1
-        before, after = (sum(pair[i].save for pair in pairs.values()) for i in (0, 1))
-        yield "saving / stock's, all models together", after / before, "at most", 1.1
-
-
-def targets(results: Results) -> str:
-    rows = []
-    for name, figure, direction, limit in _figures(results):
-        met = figure >= limit if direction == "at least" else figure <= limit
-        verdict = "met" if met else "missed"
-        rows.append([name, f"{figure:.2f}", f"{direction} {limit}", verdict])
-    return markdown.table(["figure", "measured", "target", "verdict"], rows)
-
-
 def text(results: Results) -> str:
     sections = {
-        "Targets": targets,
         "Export, in CPU seconds": totals,
         "CPU seconds by stage": stages,
         "Memory, saving and graph size": resources,

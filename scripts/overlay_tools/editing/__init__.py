@@ -1,0 +1,1 @@
+"""From patches/ to overlay/vendor/ and back: sync, diff and backport."""

@@ -1,0 +1,1 @@
+"""The files in patches/: their messages, tests, rules and catalogue."""

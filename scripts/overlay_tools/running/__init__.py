@@ -1,0 +1,1 @@
+"""Releases, their environments, and child processes on stock or overlaid torch."""

@@ -1,0 +1,41 @@
+"""The sources of upstream's releases, and what the series do to them."""
+
+from __future__ import annotations
+
+import importlib.metadata
+import pathlib
+from collections.abc import Collection, Iterable
+
+from overlay_tools.patches import store
+from overlay_tools.running import environments
+from torch_onnx_overlay import _installations, _planning, _upstreams
+
+Installation = _installations.Installation
+
+
+def installation(upstream: _upstreams.Upstream, release: str | None) -> Installation:
+    """The named release, or else the installed one, or else the newest stable one."""
+    installed = _installations.installed(upstream)
+    if installed and release in (None, installed.version):
+        return installed
+    return _at(upstream, environments.unpacked(upstream.distribution, release))
+
+
+def at_hand(upstream: _upstreams.Upstream) -> list[Installation]:
+    """The tested releases that need no download."""
+    folders = (environments.sources(upstream.distribution, v) for v in upstream.tested)
+    return [_at(upstream, f) for f in folders if environments.is_unpacked(f)]
+
+
+def _at(upstream: _upstreams.Upstream, root: pathlib.Path) -> Installation:
+    (found,) = importlib.metadata.distributions(path=[str(root)])
+    return Installation(upstream, root, found.version)
+
+
+def plan(
+    found: Iterable[Installation], only: Collection[str] | None = None
+) -> _planning.Plan:
+    """The patches, or only some of them, applied to these projects."""
+    skipped = _planning.Outcome(_planning.State.SKIPPED, "not chosen")
+    others = [name for name in store.names() if only is not None and name not in only]
+    return _planning.Plan(store.SERIES, found, dict.fromkeys(others, skipped))

@@ -1,0 +1,1 @@
+"""Judge the patches: compare, matrix, test and typecheck."""
