@@ -117,6 +117,8 @@ def _compare_floats(
     atol = tolerance.atol
     if atol is None:
         atol = precision.atol * _typical_magnitude(flat_expected)
+        if precision.atol:  # near zero, float16's steps are wider than that
+            atol = max(atol, float(ml_dtypes.finfo(expected.dtype).smallest_subnormal))
 
     worst = worst_beyond = 0.0
     beyond = moved_nans = worst_index = 0
@@ -166,10 +168,23 @@ def _widen(values: np.ndarray) -> np.ndarray:
 
 
 def _typical_magnitude(flat: np.ndarray) -> float:
-    """The median magnitude, bounded so that mask values such as -1e9 excuse nothing."""
-    sample = np.abs(_widen(flat[:: flat.size // 4096 | 1]))
-    sample = sample[np.isfinite(sample) & (sample > 0)]
-    return float(np.clip(np.median(sample) if sample.size else 0, 0.01, 100))
+    """The median magnitude, within bounds that follow the output's own range."""
+    blocks = (flat[start : start + _BLOCK] for start in range(0, flat.size, _BLOCK))
+    largest = max(_magnitudes(block).max(initial=0) for block in blocks)
+    # Small values beside large ones carry the rounding of the large ones, as in the
+    # tail of a sigmoid. An output of zeros alone has no scale of its own.
+    floor = min(float(largest), 0.01) or 0.01
+    sample = _magnitudes(flat[:: flat.size // 4096 | 1])
+    if not sample.size:
+        return floor
+    # Mask values such as -1e9 may be the majority, and must excuse nothing.
+    ceiling = 100 * max(float(np.quantile(sample, 0.01, method="lower")), 1)
+    return min(max(float(np.median(sample)), floor), ceiling)
+
+
+def _magnitudes(values: np.ndarray) -> np.ndarray:
+    values = np.abs(_widen(values))
+    return values[np.isfinite(values) & (values > 0)]
 
 
 def _changed_decisions(expected: np.ndarray, actual: np.ndarray, tie: float) -> int:
