@@ -13,7 +13,7 @@ import onnx_ir as ir
 import onnxruntime
 import torch
 
-from repro import modes
+from repro import errors
 from torch_onnx_overlay import conformance
 
 from .programs import Program
@@ -71,7 +71,7 @@ class _Batch(torch.nn.Module):
 
 
 def _failure(verdict: Verdict, error: BaseException, optimized: bool) -> Outcome:
-    return Outcome(verdict, modes.root_cause(error)[:200], optimized)
+    return Outcome(verdict, errors.root_cause(error)[:200], optimized)
 
 
 def _judge(

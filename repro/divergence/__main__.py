@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from repro import divergence
-from repro.sweep import catalogue
+from repro.models import tiny
 from torch_onnx_overlay.conformance import Inputs
 
 
@@ -20,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     add("--opset", type=int, help="default: the exporter's")
     args = parser.parse_args(argv)
     try:
-        subject = catalogue.build(args.model)
+        subject = tiny.build(args.model)
     except (OSError, ValueError) as error:
         parser.error(str(error))
     signature = subject.signature

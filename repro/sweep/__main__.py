@@ -45,9 +45,14 @@ def _parser() -> argparse.ArgumentParser:
         help="compare with the overlay less these patches, instead of with stock",
     )
     add(
+        "--tools",
+        action="store_true",
+        help="also hand each export to quantization, optimizers and OpenVINO",
+    )
+    add(
         "--graphs",
         action="store_true",
-        help="also compare names, node counts and run times (implied by --without)",
+        help="also show names, node counts and run times (implied by --without)",
     )
     add(
         "--results",
@@ -88,19 +93,22 @@ def _sweep(args: argparse.Namespace) -> int:
         for name in args.models
     ]
     modes: dict[str, results.Results] = {}
+    baseline = None
     for mode, environment in _environments(args.without).items():
         stored = args.baseline if mode == "stock" else None
         if not stored and args.only in (None, mode):
             if mode != "stock":
                 importlib.metadata.distribution("torch-onnx-overlay")
             folder = str(args.results.resolve())
-            job = worker.Job(mode, models, settings, folder, args.timeout)
+            job = worker.Job(
+                mode, models, settings, folder, args.timeout, args.tools, baseline
+            )
             if worker.launch(job, environment):
                 return 2
         path = settings.file(stored or args.results, mode)
         if stored and not path.exists():
             raise ToolError(f"{path} does not exist")
-        found = results.load(path)
+        found, baseline = results.load(path), str(path.resolve())
         modes[mode] = {k: v for k, v in found.items() if not models or k in models}
     return _report(args, modes)
 
@@ -111,8 +119,10 @@ def _report(args: argparse.Namespace, modes: dict[str, results.Results]) -> int:
         raise ToolError(f"{args.results} holds no results for these settings")
     print(tables.verdicts({mode: found for mode, found in modes.items() if found}))
     worse = results.worse(before, after, by_graph=bool(args.without))
+    if tools := tables.tools(modes):
+        print(f"\n{tools}")
     if before and after:
-        print(f"- worse when overlaid: {', '.join(worse) or 'none'}")
+        print(f"\n{tables.harms(worse)}")
     if args.without or args.graphs:
         print(f"\n{tables.graphs(before, after)}")
     if args.write_docs:

@@ -2,11 +2,24 @@
 
 from __future__ import annotations
 
+import collections
 import dataclasses
 import enum
 import json
 import pathlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+
+SLOWER = 1.1  # a graph that takes more than this multiple of the other's time
+
+# A fused operator that holds a lesser one is no loss of that one.
+_HOLDS = {
+    "Attention": ["MultiHeadAttention"],
+    "BiasGelu": ["Gelu"],
+    "EmbedLayerNormalization": ["LayerNormalization"],
+    "GroupQueryAttention": ["MultiHeadAttention"],
+    "SkipLayerNormalization": ["LayerNormalization"],
+    "SkipSimplifiedLayerNormalization": ["SimplifiedLayerNormalization"],
+}
 
 
 class Verdict(str, enum.Enum):
@@ -46,6 +59,35 @@ class Settings:
 
 
 @dataclasses.dataclass
+class ToolResult:
+    """What came of handing an export to another tool."""
+
+    problem: str = ""  # its first error
+    # Of each case that ran, as a multiple of the tool's tolerance.
+    errors: dict[str, float] = dataclasses.field(default_factory=dict)
+    fusions: dict[str, int] = dataclasses.field(default_factory=dict)
+
+    @property
+    def right_cases(self) -> list[str]:
+        return [case for case, error in self.errors.items() if error <= 1]
+
+    def harms(self, before: ToolResult) -> Iterator[str]:
+        # Twice the tolerance, so that two errors on either side of it are no verdict.
+        if lost := [c for c in before.right_cases if not self.errors.get(c, 3) <= 2]:
+            yield self.problem or f"wrong values for {', '.join(lost)}"
+        elif before.right_cases:
+            old, new = before._fusions_held(), self._fusions_held()
+            for operator in old - new:
+                yield f"{operator} fused {old[operator]} → {new[operator]}"
+
+    def _fusions_held(self) -> collections.Counter[str]:
+        held = collections.Counter(self.fusions)
+        for operator, count in self.fusions.items():
+            held.update(dict.fromkeys(_HOLDS.get(operator, ()), count))
+        return held
+
+
+@dataclasses.dataclass
 class Result:
     model: str
     verdict: Verdict
@@ -56,19 +98,39 @@ class Result:
     weights: list[str] = dataclasses.field(default_factory=list)
     nodes: int | None = None
     export_seconds: float | None = None
-    run_seconds: float | None = None
+    run_ratio: float | None = None  # of its run time to the baseline's
+    cases: int = 0
+    ifs: int = 0
+    shape_checks: int = 0
+    tools: dict[str, ToolResult] = dataclasses.field(default_factory=dict)
     versions: dict[str, str] = dataclasses.field(default_factory=dict)
 
-    def is_worse_than(self, before: Result) -> bool:
-        """A pass or a passing case is lost, or an error has become a wrong answer."""
+    def harms(self, before: Result) -> Iterator[str]:
+        """Yield each way in which this export is worse than `before`."""
         if self.verdict != before.verdict and (
             before.verdict == Verdict.PASS or self.verdict == Verdict.WRONG
         ):
-            return True
-        return not set(before.passed_cases) <= set(self.passed_cases)
+            yield self.verdict.value
+        elif lost := [c for c in before.passed_cases if c not in self.passed_cases]:
+            yield f"fails {', '.join(lost)}"
+        if before.passed_cases and len(before.passed_cases) == before.cases:
+            if self.ifs > before.ifs:
+                yield f"If nodes {before.ifs} → {self.ifs}"
+            if self.shape_checks > before.shape_checks:
+                yield f"shape checks {before.shape_checks} → {self.shape_checks}"
+        # A graph that has lost an axis gains its speed from that fault.
+        if (
+            self.run_ratio
+            and self.run_ratio > SLOWER
+            and before.verdict != Verdict.AXIS
+        ):
+            yield f"takes {self.run_ratio:.2f} times as long"
+        for tool, found in self.tools.items():
+            if tool in before.tools:
+                yield from (f"{tool}: {h}" for h in found.harms(before.tools[tool]))
 
     def graph_differences(self, before: Result) -> list[str]:
-        """The changed names and added nodes. Run time is too noisy to be a verdict."""
+        """The changed names and added nodes."""
         if before.nodes is None or self.nodes is None:
             return []
         differences = [
@@ -90,12 +152,15 @@ def pairs(before: Results, after: Results) -> list[tuple[Result, Result]]:
     ]
 
 
-def worse(before: Results, after: Results, *, by_graph: bool = False) -> list[str]:
-    return [
-        new.model
+def worse(
+    before: Results, after: Results, *, by_graph: bool = False
+) -> dict[str, list[str]]:
+    """The models that are worse, each with the reasons."""
+    return {
+        new.model: reasons
         for old, new in pairs(before, after)
-        if new.is_worse_than(old) or (by_graph and new.graph_differences(old))
-    ]
+        if (reasons := [*new.harms(old), *new.graph_differences(old) * by_graph])
+    }
 
 
 def append(path: pathlib.Path, result: Result) -> None:
@@ -106,7 +171,9 @@ def append(path: pathlib.Path, result: Result) -> None:
 def load(path: pathlib.Path) -> dict[str, Result]:
     """The latest result of each model; none if there is no file."""
     lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
-    return {
-        fields["model"]: Result(**fields | {"verdict": Verdict(fields["verdict"])})
-        for fields in map(json.loads, lines)
-    }
+    found = {}
+    for fields in map(json.loads, lines):
+        fields["verdict"] = Verdict(fields["verdict"])
+        fields["tools"] = {k: ToolResult(**v) for k, v in fields["tools"].items()}
+        found[fields["model"]] = Result(**fields)
+    return found

@@ -32,7 +32,18 @@ def overview(runs: Mapping[str, tuple[Results, Results]]) -> str:
     """For the docs: stock beside overlaid, under each of several settings."""
     everything = [results for both in runs.values() for results in both]
     totals = [
-        [label, *map(_passing, both), ", ".join(worse(*both)) or "none"]
+        [
+            label,
+            *map(_passing, both),
+            ", ".join(worse(*both)) or "none",
+            _mean_ratio(both[1]),
+            *(
+                " → ".join(
+                    str(sum(getattr(r, n) > 0 for r in rs.values())) for rs in both
+                )
+                for n in ("ifs", "shape_checks")
+            ),
+        ]
         for label, both in runs.items()
     ]
     rows = [
@@ -48,39 +59,83 @@ def overview(runs: Mapping[str, tuple[Results, Results]]) -> str:
     parts = [
         f"Measured with {_versions(everything)}.",
         markdown.table(
-            ["settings", "stock passes", "overlaid passes", "worse"], totals
+            [
+                "settings",
+                "stock passes",
+                "overlaid passes",
+                "worse",
+                "run time",
+                "models with an If",
+                "with a shape check",
+            ],
+            totals,
         ),
         "A cell gives the verdict on stock → overlaid, or one verdict for both.",
         markdown.table(["model", *runs], rows),
     ]
+    for label, (stock, overlaid) in runs.items():
+        if table := tools({"stock": stock, "overlaid": overlaid}):
+            parts += [f"The tools, with the settings: {label}.", table]
+    reasons = {
+        f"{model} ({label})": found
+        for label, both in runs.items()
+        for model, found in worse(*both).items()
+    }
+    if reasons:
+        parts.append(harms(reasons))
     if faults:
         rows = [[m, ", ".join(at), fault] for (m, fault), at in sorted(faults.items())]
         parts.append(markdown.table(["model", "settings", "fault when overlaid"], rows))
     return "\n\n".join(parts)
 
 
+def harms(reasons: Mapping[str, Sequence[str]]) -> str:
+    if not reasons:
+        return "No model is worse when overlaid."
+    rows = [[model, _shorten(why)] for model, found in reasons.items() for why in found]
+    return markdown.table(["worse when overlaid", "why"], rows)
+
+
+def tools(modes: Mapping[str, Results]) -> str:
+    """For each tool, how many models it serves. Empty if the tools were not run."""
+    rows: dict[str, dict[str, str]] = {}
+    for mode, results in modes.items():
+        tried = [result for result in results.values() if result.tools]
+        for tool in tried[0].tools if tried else ():
+            right = sum(len(r.tools[tool].right_cases) == r.cases for r in tried)
+            fused = sum(sum(r.tools[tool].fusions.values()) for r in tried)
+            cell = f"{right} of {len(tried)}" + f", {fused} fused nodes" * (fused > 0)
+            rows.setdefault(tool, dict.fromkeys(modes, "not run"))[mode] = cell
+    header = ["right in every case after", *modes]
+    body = [[tool, *cells.values()] for tool, cells in rows.items()]
+    return markdown.table(header, body) if rows else ""
+
+
 def graphs(before: Results, after: Results) -> str:
     """Names, node counts and times, before and after."""
-    rows, ratios = [], []
-    for old, new in pairs(before, after):
-        if old.run_seconds and new.run_seconds:
-            ratios.append(new.run_seconds / old.run_seconds)
-            rows.append(
-                [
-                    new.model,
-                    _shorten("; ".join(new.graph_differences(old))) or "none",
-                    f"{old.nodes} → {new.nodes}",
-                    f"{old.run_seconds * 1e6:.0f} → {new.run_seconds * 1e6:.0f}",
-                    f"{ratios[-1]:.2f}",
-                    f"{old.export_seconds:.1f} → {new.export_seconds:.1f}",
-                ]
-            )
+    rows = [
+        [
+            new.model,
+            _shorten("; ".join(new.graph_differences(old))) or "none",
+            f"{old.nodes} → {new.nodes}",
+            f"{old.ifs} → {new.ifs}",
+            f"{old.shape_checks} → {new.shape_checks}",
+            f"{new.run_ratio:.2f}",
+            f"{old.export_seconds:.1f} → {new.export_seconds:.1f}",
+        ]
+        for old, new in pairs(before, after)
+        if new.run_ratio
+    ]
     if not rows:
         return "No model runs in both modes."
-    header = ["model", "differences", "nodes", "run, µs", "ratio", "export, CPU s"]
-    mean = statistics.geometric_mean(ratios)
-    table = markdown.table(header, rows)
-    return f"{table}\n\nGeometric mean of the run-time ratios: {mean:.3f}"
+    header = ["model", "differences", "nodes", "If", "shape checks", "run time"]
+    table = markdown.table([*header, "export, CPU s"], rows)
+    return f"{table}\n\nGeometric mean of the run-time ratios: {_mean_ratio(after)}"
+
+
+def _mean_ratio(results: Results) -> str:
+    ratios = [result.run_ratio for result in results.values() if result.run_ratio]
+    return f"{statistics.geometric_mean(ratios):.2f}" if ratios else "not timed"
 
 
 def _models(runs: Iterable[Results]) -> list[str]:

@@ -6,21 +6,20 @@ import contextlib
 import pathlib
 import re
 import time
-import timeit
 import traceback
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import onnx
-import onnxruntime
 import torch
 import transformers
 from torch.utils import _pytree
 
-from repro import modes
+from repro import errors
+from repro.models import inputs, tiny
 from torch_onnx_overlay import conformance
 
-from . import catalogue, results, subjects
+from . import results
 from .results import Verdict
 
 
@@ -34,7 +33,7 @@ def _failing_as(verdict: Verdict) -> Iterator[None]:
         yield
     except Exception as error:
         traceback.print_exc()
-        raise _Stop(verdict, modes.root_cause(error)) from error
+        raise _Stop(verdict, errors.root_cause(error)) from error
 
 
 def run(name: str, settings: results.Settings, folder: pathlib.Path) -> results.Result:
@@ -43,7 +42,7 @@ def run(name: str, settings: results.Settings, folder: pathlib.Path) -> results.
     model_path, record_path = folder / "model.onnx", folder / "record"
     try:
         with _failing_as(Verdict.HARNESS):
-            subject = catalogue.build(name)
+            subject = tiny.build(name)
             example = subject.signature.example(settings.batch)
             _record(subject, example, record_path)
         with _failing_as(Verdict.NO_EXPORT):
@@ -55,9 +54,8 @@ def run(name: str, settings: results.Settings, folder: pathlib.Path) -> results.
         with _failing_as(Verdict.INVALID):
             onnx.checker.check_model(model_path)
             report = conformance.check(model_path, record_path)
+        result.cases = len(report.cases)
         result.passed_cases = [case.name for case in report.cases if case.passed]
-        if report.cases[0].ran:
-            result.run_seconds = _time(model_path, example)
         faults = _faults(subject, program.model.graph, settings, report)
         result.verdict, result.detail = next(faults, (Verdict.PASS, ""))
     except _Stop as stop:
@@ -66,7 +64,7 @@ def run(name: str, settings: results.Settings, folder: pathlib.Path) -> results.
 
 
 def export(
-    subject: subjects.Subject,
+    subject: inputs.Subject,
     example: Mapping[str, torch.Tensor],
     settings: results.Settings,
 ) -> torch.onnx.ONNXProgram:
@@ -82,7 +80,7 @@ def export(
 
 
 def _record(
-    subject: subjects.Subject, example: Mapping[str, torch.Tensor], path: pathlib.Path
+    subject: inputs.Subject, example: Mapping[str, torch.Tensor], path: pathlib.Path
 ) -> None:
     cases = subject.signature.cases()
     with subject.model.register_forward_hook(_unpack_caches):
@@ -107,7 +105,7 @@ def _unpack_caches(module: torch.nn.Module, args: Any, output: Any) -> Any:
 
 
 @torch.no_grad()
-def _require_telling_outputs(subject: subjects.Subject) -> None:
+def _require_telling_outputs(subject: inputs.Subject) -> None:
     first, second = (
         _pytree.tree_leaves(subject.model(**subject.signature.example()))[0]
         for _ in range(2)
@@ -117,28 +115,20 @@ def _require_telling_outputs(subject: subjects.Subject) -> None:
         raise ValueError("the output is not finite, or hardly depends on the input")
 
 
-def _describe(result: results.Result, subject: subjects.Subject, graph: Any) -> None:
+def _describe(result: results.Result, subject: inputs.Subject, graph: Any) -> None:
     model = subject.model
     own = model.state_dict().keys() | dict(model.named_buffers()).keys()
     result.inputs = [value.name for value in graph.inputs]
     result.outputs = [value.name for value in graph.outputs]
     result.weights = sorted(own & graph.initializers.keys())
-    result.nodes = sum(1 for _ in graph.all_nodes())
-
-
-def _time(path: pathlib.Path, example: Mapping[str, torch.Tensor]) -> float:
-    """The least CPU time of a run on one thread, which other load disturbs least."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-    feeds = {value.name: example[value.name].numpy() for value in session.get_inputs()}
-    timer = timeit.Timer(lambda: session.run(None, feeds), timer=time.process_time)
-    repeats = max(3, int(0.2 / max(timer.timeit(1), 1e-4)))
-    return min(timer.repeat(repeats, 1))
+    nodes = list(graph.all_nodes())
+    result.nodes = len(nodes)
+    result.ifs = sum(node.op_type == "If" for node in nodes)
+    result.shape_checks = sum((n.name or "").startswith("shape check") for n in nodes)
 
 
 def _faults(
-    subject: subjects.Subject,
+    subject: inputs.Subject,
     graph: Any,
     settings: results.Settings,
     report: conformance.Report,

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import gc
 import json
-import multiprocessing
 import os
 import pathlib
+import shutil
 import subprocess
 import sys
 from collections.abc import Mapping
 from importlib import metadata
-from multiprocessing import connection
 
 import tqdm
 
-from . import results
+from . import isolation, results
 
 _LIBRARIES = (
     "torch",
@@ -35,6 +35,8 @@ class Job:
     settings: results.Settings
     folder: str
     timeout: float
+    tools: bool = False
+    baseline: str | None = None  # the file of results whose graphs to time against
 
 
 def launch(job: Job, environment: Mapping[str, str]) -> int:
@@ -50,74 +52,104 @@ def launch(job: Job, environment: Mapping[str, str]) -> int:
 
 def _work(job: Job) -> None:
     # Imported here, so that the process that launches workers never loads torch.
-    from . import catalogue
+    from repro.models import tiny
 
     try:
         for name in job.models:
-            catalogue.require(name)
+            tiny.require(name)
     except ValueError as error:
         sys.exit(f"error: {error}")
-    _warm_up()
+    _warm_up(job)
     gc.freeze()  # or each child's collector walks, and so copies, the whole heap
     path = job.settings.file(pathlib.Path(job.folder), job.mode)
-    versions = {name: metadata.version(name) for name in _LIBRARIES}
+    libraries = _LIBRARIES + ("onnxslim", "openvino") * job.tools
+    versions = {name: metadata.version(name) for name in libraries}
     tqdm.tqdm.monitor_interval = 0  # no thread, for the sake of fork
-    progress = tqdm.tqdm(
-        job.models or list(catalogue.ARCHITECTURES), job.mode, disable=None
-    )
+    progress = tqdm.tqdm(job.models or list(tiny.ARCHITECTURES), job.mode, disable=None)
     for name in progress:
         progress.set_postfix_str(name)
-        result = _isolated(name, job, path.with_suffix("") / name.replace("/", "--"))
+        folder = _folder(path, name)
+        result = _trial(name, job, folder)
+        if job.baseline:
+            result.run_ratio = _run_ratio(result, job, folder, job.baseline)
+        if job.tools and result.passed_cases:
+            result.tools = _tools(name, job, folder)
         result.versions = versions
         results.append(path, result)
         progress.write(f"{job.mode}: {name}: {result.verdict.value}", sys.stderr)
     gc.unfreeze()
 
 
-def _warm_up() -> None:
+def _warm_up(job: Job) -> None:
     """Load once what each forked trial would otherwise load for itself."""
     import torch
 
-    from . import catalogue, trial  # noqa: F401
+    from repro.models import tiny
 
-    catalogue.build("llama")  # transformers imports its modelling code on first use
+    from . import timing, trial  # noqa: F401
+
+    if job.tools:
+        from . import downstream  # noqa: F401
+
+    tiny.build("llama")  # transformers imports its modelling code on first use
     model, shapes = torch.nn.Linear(2, 2).eval(), ({0: "batch"},)
     torch.onnx.export(
         model, (torch.ones(2, 2),), dynamic_shapes=shapes, dynamo=True, verbose=False
     )
 
 
-def _isolated(name: str, job: Job, folder: pathlib.Path) -> results.Result:
-    folder.mkdir(parents=True, exist_ok=True)
-    context = multiprocessing.get_context("fork")
-    receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=_try, args=(name, job, folder, sender))
-    process.start()
-    sender.close()
-    try:
-        if receiver.poll(job.timeout):
-            return receiver.recv()
-        return results.Result(name, results.Verdict.TIMEOUT, f"over {job.timeout:g} s")
-    except EOFError:
-        process.join()
-        detail = f"exit code {process.exitcode}"
-        return results.Result(name, results.Verdict.CRASH, detail)
-    finally:
-        process.kill()
-        process.join()
+def _folder(path: pathlib.Path, name: str) -> pathlib.Path:
+    return path.with_suffix("") / name.replace("/", "--")
 
 
-def _try(
-    name: str, job: Job, folder: pathlib.Path, sender: connection.Connection
-) -> None:
+def _trial(name: str, job: Job, folder: pathlib.Path) -> results.Result:
     from . import trial
 
-    with (folder / "log").open("w") as log:
-        for stream in (sys.stdout, sys.stderr):
-            os.dup2(log.fileno(), stream.fileno())
-    result = trial.run(name, job.settings, folder)
-    sys.stdout.flush()
-    sender.send(result)
+    if folder.exists():
+        shutil.rmtree(folder)
+    folder.mkdir(parents=True)
+    step = functools.partial(trial.run, name, job.settings, folder)
+    try:
+        return isolation.run(step, folder, job.timeout)
+    except TimeoutError as error:
+        return results.Result(name, results.Verdict.TIMEOUT, str(error))
+    except ChildProcessError as error:
+        return results.Result(name, results.Verdict.CRASH, str(error))
+
+
+def _tools(name: str, job: Job, folder: pathlib.Path) -> dict[str, results.ToolResult]:
+    from . import downstream
+
+    found = {}
+    for tool in downstream.TOOLS:
+        step = functools.partial(downstream.run, tool, name, folder)
+        try:
+            found[tool] = isolation.run(step, folder, job.timeout)
+        except (TimeoutError, ChildProcessError) as error:
+            found[tool] = results.ToolResult(str(error))
+    return found
+
+
+def _run_ratio(
+    result: results.Result, job: Job, folder: pathlib.Path, baseline: str
+) -> float | None:
+    """On the largest input that both graphs answer rightly, if there is one."""
+    from . import replay, timing
+
+    before = results.load(pathlib.Path(baseline)).get(result.model)
+    if not before or not (right := {*before.passed_cases} & {*result.passed_cases}):
+        return None
+    inputs = max(
+        (
+            c.inputs
+            for name, c in replay.cases(folder / "record").items()
+            if name in right
+        ),
+        key=lambda arrays: sum(array.size for array in arrays.values()),
+    )
+    old = _folder(pathlib.Path(baseline), result.model) / "model.onnx"
+    step = functools.partial(timing.ratio, old, folder / "model.onnx", inputs)
+    return isolation.run(step, folder, job.timeout)
 
 
 if __name__ == "__main__":

@@ -2,12 +2,15 @@ import dataclasses
 import os
 import signal
 
+import numpy as np
+import onnx
 import pytest
 import torch
 
+from repro.models import inputs, tiny
 from repro.sweep import __main__ as command
-from repro.sweep import catalogue, inputs, results, subjects, trial, worker
-from repro.sweep.results import Result, Verdict
+from repro.sweep import downstream, results, timing, trial, worker
+from repro.sweep.results import Result, ToolResult, Verdict
 
 IN_CI = ["bert", "bloom", "t5", "swin", "beit", "resnet", "wav2vec2", "timm-vit"]
 
@@ -37,8 +40,8 @@ class Toy(torch.nn.Module):
 def toy(monkeypatch):
     def install(function):
         signature = inputs.Signature({"x": ("batch", 4)}, {})
-        subject = subjects.Subject(Toy(function).eval(), signature)
-        monkeypatch.setattr(catalogue, "build", lambda name: subject)
+        subject = inputs.Subject(Toy(function).eval(), signature)
+        monkeypatch.setattr(tiny, "build", lambda name: subject)
 
     return install
 
@@ -71,13 +74,13 @@ def test_each_fault_gets_its_verdict(toy, tmp_path, function, verdict):
 def test_a_trial_that_hangs_or_dies_is_a_result(
     monkeypatch, tmp_path, body, timeout, verdict
 ):
-    monkeypatch.setattr(worker, "_try", lambda *args: body())
+    monkeypatch.setattr(trial, "run", lambda *args: body())
     job = worker.Job("stock", [], results.Settings(), str(tmp_path), timeout)
-    assert worker._isolated("toy", job, tmp_path).verdict == verdict
+    assert worker._trial("toy", job, tmp_path / "toy").verdict == verdict
 
 
 def test_no_weight_keeps_its_constant_start():
-    weights = dict(catalogue.build("beit").model.named_parameters())
+    weights = dict(tiny.build("beit").model.named_parameters())
     assert any("relative_position_bias_table" in name for name in weights)
     assert [name for name, weight in weights.items() if weight.std() < 0.01] == []
 
@@ -88,7 +91,9 @@ def test_padding_is_on_the_side_named():
     assert cases["right padding"]["attention_mask"][-1, [0, -1]].tolist() == [1, 0]
 
 
-PASSING = Result("m", Verdict.PASS, "", ["a", "b"], ["x"], ["y"], ["w"], 5, 1.0, 1e-3)
+PASSING = Result(
+    "m", Verdict.PASS, "", ["a", "b"], ["x"], ["y"], ["w"], 5, 1.0, cases=2
+)
 
 
 @pytest.mark.parametrize(
@@ -114,15 +119,77 @@ def test_stored_results_decide_the_exit_code(tmp_path, before, after, code):
     assert command.main(["--only", "none", "--results", str(tmp_path)]) == code
 
 
+def with_tool(problem="", errors=None, **fusions):
+    errors = {"a": 0.9} if errors is None else errors
+    return {"tools": {"t": ToolResult(problem, errors, fusions)}}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "harms"),
+    [
+        (with_tool(), with_tool("Error: no", {}), ["t: Error: no"]),
+        (with_tool("Error: no", {}), with_tool("Error: other", {}), []),
+        (with_tool(), with_tool(errors={"a": 50}), ["t: wrong values for a"]),
+        (with_tool(), with_tool(errors={"a": 1.1}), []),
+        (with_tool(Gelu=2), with_tool(Gelu=1), ["t: Gelu fused 2 → 1"]),
+        (with_tool(Gelu=2), with_tool(BiasGelu=2), []),
+        (with_tool(BiasGelu=2), with_tool(Gelu=2), ["t: BiasGelu fused 2 → 0"]),
+        (with_tool(errors={"a": 50}, Gelu=2), with_tool(), []),
+        ({}, {"run_ratio": 1.5}, ["takes 1.50 times as long"]),
+        ({}, {"run_ratio": 1.05}, []),
+        ({"verdict": Verdict.AXIS}, {"run_ratio": 1.5}, []),
+        ({}, {"ifs": 1}, ["If nodes 0 → 1"]),
+        ({}, {"shape_checks": 2}, ["shape checks 0 → 2"]),
+        ({"verdict": Verdict.WRONG, "passed_cases": ["a"]}, {"ifs": 1}, []),
+    ],
+)
+def test_what_counts_as_worse(before, after, harms):
+    before, after = (dataclasses.replace(PASSING, **x) for x in (before, after))
+    assert list(after.harms(before)) == harms
+
+
+def test_an_if_is_counted(toy, tmp_path):
+    toy(lambda x: torch.cond(x.sum() > 0, torch.sin, torch.cos, (x,)))
+    assert trial.run("toy", results.Settings(), tmp_path).ifs == 1
+
+
+def save_graph(path, body):
+    header = '<ir_version: 10, opset_import: ["": 18]>'
+    text = f"{header} main (float[n, 4] x) => (float[n, 4] y) {{ {body} }}"
+    onnx.save(onnx.parser.parse_model(text), path)
+    return path
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_each_tool_tells_a_right_model_from_a_wrong_and_a_broken_one(toy, tmp_path):
+    toy(torch.sin)
+    trial.run("toy", results.Settings(), tmp_path)
+    job = worker.Job("stock", [], results.Settings(), str(tmp_path), 60)
+    for operator, right, ran in (("Sin", 4, 4), ("Cos", 0, 4), ("NoSuch", 0, 0)):
+        save_graph(tmp_path / "model.onnx", f"y = {operator}(x)")
+        found = worker._tools("toy", job, tmp_path)
+        assert {
+            tool: (len(r.right_cases), len(r.errors), bool(r.problem))
+            for tool, r in found.items()
+        } == dict.fromkeys(downstream.TOOLS, (right, ran, not ran))
+
+
+def test_a_slower_graph_is_told_from_the_same_one(tmp_path):
+    once = save_graph(tmp_path / "once.onnx", "y = Sin(x)")
+    thrice = save_graph(tmp_path / "thrice.onnx", "a = Sin(x) b = Sin(a) y = Sin(b)")
+    feeds = {"x": np.ones((10_000, 4), np.float32)}
+    assert timing.ratio(once, once, feeds) < results.SLOWER
+    assert timing.ratio(once, thrice, feeds) > results.SLOWER
+
+
 def test_leaving_patches_out_compares_the_graphs(tmp_path, capsys):
-    changed = dataclasses.replace(PASSING, weights=["v"], nodes=6, run_seconds=2e-3)
+    changed = dataclasses.replace(PASSING, weights=["v"], nodes=6, run_ratio=1.05)
     results.append(tmp_path / "without.jsonl", PASSING)
     results.append(tmp_path / "overlaid.jsonl", changed)
     argv = ["--only", "none", "--without", "p", "--results", str(tmp_path)]
     assert command.main(argv) == 1
-    assert (
-        "weights v, w; more nodes | 5 → 6 | 1000 → 2000 | 2.00"
-        in capsys.readouterr().out
+    assert "weights v, w; more nodes | 5 → 6 | 0 → 0 | 0 → 0 | 1.05" in " ".join(
+        capsys.readouterr().out.split()
     )
 
 
@@ -140,9 +207,8 @@ def test_the_docs_show_each_stored_setting(tmp_path, monkeypatch):
         results.append(tmp_path / f"{name}.jsonl", result)
     command.main(["--only", "none", "--write-docs", "--results", str(tmp_path)])
     text = " ".join(page.read_text("utf-8").split())
-    assert (
-        "| default | 0 of 1 | 1 of 1 | none | | opset 17 | 1 of 1 | 0 of 1 | m |"
-        in text
-    )
+    assert "| default | 0 of 1 | 1 of 1 | none |" in text
+    assert "| opset 17 | 1 of 1 | 0 of 1 | m |" in text
+    assert "| m (opset 17) | refuses inputs |" in text
     assert "| m | no export → pass | pass → refuses inputs |" in text
     assert "| m | opset 17 | small: too short |" in text

@@ -12,13 +12,7 @@ import torchvision
 import transformers
 
 from . import inputs
-
-
-@dataclasses.dataclass(frozen=True)
-class Subject:
-    model: torch.nn.Module
-    signature: inputs.Signature
-
+from .inputs import Subject
 
 # Each setting under all the names that configs give it.
 _TINY = {

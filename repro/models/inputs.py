@@ -68,6 +68,12 @@ class Signature:
         }
 
 
+@dataclasses.dataclass(frozen=True)
+class Subject:
+    model: torch.nn.Module
+    signature: Signature
+
+
 def _values(name: str, shape: list[int], padding: str | None) -> torch.Tensor:
     if name.endswith("_ids"):
         return torch.randint(4, 90, shape)  # in the vocabulary, and no special token

@@ -1,4 +1,4 @@
-"""The architectures of the sweep."""
+"""Tiny models of many architectures, in which every weight matters."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from typing import Any
 import torch
 import transformers
 
-from . import inputs, subjects
-from .subjects import Timm, Torchvision, Transformers
+from . import inputs, libraries
+from .libraries import Timm, Torchvision, Transformers
 
 
 def _text(model_type: str, **settings: Any) -> Transformers:
@@ -57,7 +57,7 @@ _LOCAL_THEN_GLOBAL = {
 }
 _SWIN = {"patch_size": 4, "embed_dim": 16, "depths": [2], "num_heads": [2]}
 _STAGES = {"hidden_sizes": [16, 32], "depths": [1, 1]}
-_BACKBONE = subjects.tiny_config(
+_BACKBONE = libraries.tiny_config(
     "rt_detr_resnet",
     embedding_size=16,
     hidden_sizes=[16, 16, 16],
@@ -189,8 +189,8 @@ ARCHITECTURES: dict[str, Transformers | Timm | Torchvision] = {
         "vision-encoder-decoder",
         inputs.image_to_text,
         {
-            "encoder": subjects.tiny_config("vit").to_dict(),
-            "decoder": subjects.tiny_config("trocr").to_dict(),
+            "encoder": libraries.tiny_config("vit").to_dict(),
+            "decoder": libraries.tiny_config("trocr").to_dict(),
         },
         "AutoModelForImageTextToText",
     ),
@@ -206,7 +206,7 @@ def require(name: str) -> None:
         raise ValueError(f"no architecture is named {name}; there are: {known}")
 
 
-def build(name: str) -> subjects.Subject:
+def build(name: str) -> inputs.Subject:
     """Build an architecture, or load a checkpoint if the name has a slash."""
     require(name)
     torch.manual_seed(0)

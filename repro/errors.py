@@ -1,0 +1,9 @@
+"""Say in one line why something failed."""
+
+
+def root_cause(error: BaseException) -> str:
+    """The exporter wraps each error in a long one that only names the step."""
+    while error.__cause__ is not None:
+        error = error.__cause__
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line}"
