@@ -27,6 +27,9 @@ def f32(*values):
         (f32(1, 1.0001), f32(1.0001, 1), "top decision changed in 1 of 1 rows"),
         (f32(1e-5, 2e-5), f32(0, 1e-5), "beyond tolerance"),
         (f32(-1e9, -1e9, -1e9, 1), f32(-1e9, -1e9, -1e9, 1.1), "beyond tolerance"),
+        (f32(1e-7, 2e-7), f32(5e-7, 10e-7), "2 of 2 values beyond tolerance"),
+        (f32(1e-30, 0), f32(1e-30, 1e-31), "beyond tolerance"),
+        (np.float16([1e-4] * 9), np.float16([6e-5] * 9), "9 of 9 values beyond"),
         (np.array([2**62]), np.array([2**62 + 1]), "1 of 1 values differ"),
         (np.array(True), np.array(False), "1 of 1 values differ"),
         (np.array([1 + 1j]), np.array([1 - 1j]), "beyond tolerance"),
@@ -43,11 +46,23 @@ def test_a_difference_is_named(expected, actual, problem):
         (f32(1, 1), f32(1, 1.000001)),
         (f32(0, 0), f32(0, 1e-8)),
         (f32(), f32()),
+        (f32(0.9, 1e-7, 1e-7), f32(0.9, 1.6e-7, 1.6e-7)),  # the tail of a sigmoid
+        (f32(*[1e7] * 200, 1), f32(*[1e7] * 200, 2)),  # one sum among many cancels
+        (np.float16([2e-7, 1e-6]), np.float16([2.4e-7, 1e-6])),  # one subnormal step
         (f32(1).astype(ml_dtypes.bfloat16), f32(1.01).astype(ml_dtypes.bfloat16)),
     ],
 )
 def test_rounding_and_ties_pass(expected, actual):
     assert compare(expected, actual).problems == ()
+
+
+@pytest.mark.parametrize("exponent", range(-30, 31, 6))
+def test_the_verdict_is_the_same_at_any_scale(exponent):
+    random = np.random.default_rng(0)
+    expected, noise = np.float32(random.normal(size=(2, 5000)) * 10.0**exponent)
+    rounded = Tolerance(top_decision=False)
+    assert compare(expected, expected + noise * 1e-6, rounded).passed
+    assert not compare(expected, expected * 1.01).passed
 
 
 def test_a_wide_tolerance_does_not_excuse_a_changed_decision():

@@ -1,8 +1,19 @@
+import copy
+import random
+import types
+
+import numpy as np
 import pytest
 import torch
 from torch.export import Dim
 
-from torch_onnx_overlay.conformance import ConformanceError, Inputs, _archive, record
+from torch_onnx_overlay.conformance import (
+    ConformanceError,
+    Inputs,
+    _archive,
+    _sizes,
+    record,
+)
 
 
 class Apply(torch.nn.Module):
@@ -16,6 +27,12 @@ def path(tmp_path):
     return tmp_path / "a record"
 
 
+@pytest.fixture(params=["the exporter's binder", "torch.export's"])
+def either_binder(request, monkeypatch):
+    if request.param == "torch.export's":
+        monkeypatch.setattr(_sizes, "_BINDER", "torch.onnx.no_such_module")
+
+
 def cases(path):
     with _archive.read(path) as opened:
         return [opened.case(index) for index in range(len(opened))]
@@ -25,7 +42,7 @@ def shapes(path):
     return [[tensor.shape for tensor in case.inputs] for case in cases(path)]
 
 
-def test_each_dim_is_varied_alone_and_all_go_to_one(path):
+def test_each_dim_is_varied_alone_and_all_go_to_one(path, either_binder):
     names = record(
         Apply(lambda x, y: x + y),
         (torch.randn(2, 6),),
@@ -39,14 +56,14 @@ def test_each_dim_is_varied_alone_and_all_go_to_one(path):
     assert shapes(path)[-2:] == [[(2, 12), (12,)], [(1, 1), (1,)]]
 
 
-def test_derived_dims_keep_their_relation_and_range(path):
+def test_derived_dims_keep_their_relation_and_range(path, either_binder):
     n = Dim("n", min=2, max=4)
     args = (torch.randn(3), torch.randn(7))
     record(Apply(lambda x, y: x), args, path, dynamic_shapes=({0: n}, {0: 2 * n + 1}))
     assert shapes(path) == [[(3,), (7,)], [(2,), (5,)], [(4,), (9,)]]
 
 
-def test_nested_unnamed_and_int_specs(path):
+def test_nested_unnamed_and_int_specs(path, either_binder):
     record(
         Apply(lambda d, none, k, *rest: d["a"][0] + rest[0] * k),
         ({"a": [torch.randn(2), torch.randn(2)]}, None, 5, torch.randn(2)),
@@ -64,6 +81,26 @@ def test_nested_unnamed_and_int_specs(path):
         *(("d_a_0", (3,)), ("d_a_1", (2,)), ("k", ()), ("rest_0", (3,)))
     ]
     assert inputs[2].numpy() == 9
+
+
+def test_keywords_out_of_order_get_their_own_specs(path, either_binder):
+    kwargs = {"z": torch.ones(2), "y": [torch.ones(3), torch.ones(4)]}
+    specs = ([None, {0: "a"}], {0: "b"})
+    options = {"kwargs": kwargs, "dynamic_shapes": specs, "sizes": [{"a": 7, "b": 8}]}
+    record(Apply(lambda y, z: z), (), path, **options)
+    assert shapes(path)[1] == [(8,), (3,), (7,)]
+
+
+def test_specs_may_be_keyed_by_input_names(path):
+    record(
+        Apply(lambda x, pair: x),
+        (torch.ones(2), [torch.ones(3), torch.ones(4)]),
+        path,
+        input_names=["ids", "key", "value"],
+        dynamic_shapes={"value": {0: "a"}, "ids": {0: "b"}},
+        sizes=[{"a": 7, "b": 8}],
+    )
+    assert shapes(path)[1] == [(8,), (3,), (7,)]
 
 
 def test_a_batch_made_from_one_row_has_distinct_rows_of_the_same_values(path):
@@ -96,6 +133,81 @@ def test_inputs_and_buffers_are_left_alone(path):
     ] * 2
 
 
+class Restless(torch.nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.table = torch.nn.Embedding(5, 8, max_norm=0.5)
+        self.scale, self.shift = (torch.nn.Parameter(torch.ones(8)) for _ in range(2))
+        self.total, self.calls, self.history = torch.zeros(8), 0, {"ids": []}
+        self.cache = types.SimpleNamespace(layers=[types.SimpleNamespace(keys=None)])
+        self.generator = torch.Generator()
+
+    def forward(self, ids):
+        self.scale.data = self.scale * 2
+        self.shift.requires_grad_(False).data[:2] += 1
+        torch.add(self.total, 1, out=self.total)
+        self.calls += 1
+        self.history["ids"].append(ids)
+        self.cache.layers[0].keys = self.last = self.table(ids)
+        self.norm = torch.nn.LayerNorm(8)
+        torch.rand(1), torch.rand(1, generator=self.generator)
+        random.random(), np.random.rand()
+        return self.total, self.last * self.scale.data[ids.max()] * self.calls
+
+
+def random_state(model):
+    own = model.generator.get_state().tolist(), torch.get_rng_state().tolist()
+    return own, random.getstate(), np.random.get_state()[2]
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_weights_attributes_and_the_random_state_are_left_alone(path, fails):
+    model, ids = Restless(), torch.arange(5)
+    weights, state = copy.deepcopy(model.state_dict()), random_state(model)
+    attributes, address = dict(vars(model)), model.scale.data_ptr()
+    if fails:
+        with pytest.raises(ConformanceError, match="fails on case 'extra 1'"):
+            record(model, ids, path, extra=[Inputs(ids + 9)])
+    else:
+        record(model, ids, path, extra=[Inputs(ids)])
+        assert [c.outputs[0].numpy().tolist() for c in cases(path)] == [[1] * 8] * 2
+    torch.testing.assert_close(model.state_dict(), weights, rtol=0, atol=0)
+    assert vars(model) == attributes
+    assert (model.history, model.cache.layers[0].keys) == ({"ids": []}, None)
+    assert (model.total.any(), model.shift.requires_grad) == (False, True)
+    assert (model.scale.data_ptr(), random_state(model)) == (address, state)
+
+
+def test_only_a_weight_that_is_written_to_is_copied(path, monkeypatch):
+    clone, copied = torch.UntypedStorage.clone, []
+    monkeypatch.setattr(
+        torch.UntypedStorage, "clone", lambda s: copied.append(len(s)) or clone(s)
+    )
+    table = torch.nn.Embedding(5, 8, max_norm=0.5)
+    record(torch.nn.Sequential(table, torch.nn.Linear(8, 99)), torch.arange(5), path)
+    assert set(copied) == {table.weight.nbytes}
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: Apply(lambda x: torch.cond(x.sum() > 0, torch.sin, torch.cos, (x,))),
+        lambda: torch.compile(torch.nn.Linear(4, 2), backend="eager", fullgraph=True),
+        lambda: torch.nn.Sequential(torch.nn.LazyLinear(2)),
+        lambda: torch.nn.TransformerEncoderLayer(4, 2, 8, batch_first=True),
+        lambda: torch.nn.GRU(4, 2),
+        lambda: torch.nn.utils.spectral_norm(torch.nn.Linear(4, 2)),
+        torch.inference_mode()(lambda: torch.nn.Linear(4, 2)),
+    ],
+)
+def test_watching_for_writes_changes_no_answer(path, make):
+    model, x = make().eval(), torch.randn(2, 3, 4)
+    record(model, x, path)
+    with torch.no_grad():
+        expected = torch.utils._pytree.tree_leaves(model(x))[0]
+    np.testing.assert_allclose(cases(path)[0].outputs[0].numpy(), expected, atol=1e-6)
+
+
 @pytest.mark.parametrize(
     ("function", "options", "message"),
     [
@@ -106,16 +218,20 @@ def test_inputs_and_buffers_are_left_alone(path):
         (lambda: 1, {}, "do not fit"),
         (lambda x: x.view(3), {}, "fails on case 'example'"),
         (lambda x: x.view(4), {"dynamic_shapes": ({0: "n"},)}, "no other size"),
-        (lambda x: x, {"dynamic_shapes": {"y": {0: "n"}}}, "does not fit"),
+        (
+            lambda x: x,
+            {"dynamic_shapes": {"x": "n"}},
+            "does not fit",
+        ),
         (lambda x: x, {"dynamic_shapes": ({1: "n"},)}, "axis 1"),
-        (lambda x: x, {"dynamic_shapes": (None, None)}, "2 entries"),
+        (lambda x: x, {"dynamic_shapes": (None, None)}, "does not fit"),
         (lambda x: x, {"sizes": [{"n": 2}]}, "cannot set n=2"),
         (lambda x: x, {"extra": [torch.ones(4)]}, "must hold Inputs"),
     ],
 )
 @pytest.mark.filterwarnings("ignore:Left out")
 def test_a_refusal_names_its_cause_and_keeps_the_old_file(
-    path, function, options, message
+    path, either_binder, function, options, message
 ):
     path.write_text("old")
     with pytest.raises(ConformanceError, match=message):

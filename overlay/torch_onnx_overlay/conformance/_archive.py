@@ -9,7 +9,6 @@ import os
 import pathlib
 import uuid
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -24,17 +23,6 @@ MAX_CASE_BYTES = 4 << 30
 MAX_MANIFEST_BYTES = 16 << 20
 _MANIFEST = "manifest.json"
 _SIDES = ("inputs", "outputs")
-# What reading a damaged archive or a manifest of the wrong structure raises.
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    LookupError,
-    OSError,
-    RuntimeError,
-    TypeError,
-    ValueError,
-)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -101,8 +89,8 @@ def read(path: pathlib.Path) -> Iterator[Record]:
     try:
         archive = zipfile.ZipFile(path)
     except OSError as error:
-        raise _errors.ConformanceError(f"{path}: {error.strerror}") from error
-    except _DAMAGE as error:
+        raise _errors.ConformanceError(f"{path}: {error.strerror or error}") from error
+    except Exception as error:
         raise _errors.ConformanceError(
             f"{path}: not a conformance record, or one that is cut off"
         ) from error
@@ -131,7 +119,9 @@ class Record:
     def case(self, index: int) -> Case:
         with self._reporting_damage():
             inputs, outputs = (self._read_side(index, side) for side in _SIDES)
-            return Case(str(self._entries[index]["name"]), inputs, outputs)
+            for tensor in inputs + outputs:
+                tensor.numpy()  # NumPy refuses some shapes of the right size
+            return Case(self._entries[index]["name"], inputs, outputs)
 
     def _read_manifest(self) -> dict[str, Any]:
         manifest = None
@@ -151,12 +141,15 @@ class Record:
     def _validate(self, index: int, entry: Mapping[str, Any]) -> None:
         if not entry["outputs"]:
             raise ValueError(f"case {entry['name']!r} has no outputs")
+        entry["name"].encode()  # it is text that can be printed
         sizes = {}
         for side in _SIDES:
             for position, spec in enumerate(entry[side]):
                 shape = spec["shape"]
                 if not all(type(size) is int and size >= 0 for size in shape):
                     raise ValueError(f"{shape} is not a shape")
+                if spec["number"] and shape:
+                    raise ValueError(f"a number has the shape {shape}")
                 size = _tensor.byte_count(ir.DataType[spec["dtype"]], shape)
                 sizes[_member(index, side, position)] = size
         subject = f"{self._path}: case {entry['name']!r}"
@@ -189,7 +182,10 @@ class Record:
     def _reporting_damage(self) -> Iterator[None]:
         try:
             yield
-        except _DAMAGE as error:
+        except _errors.ConformanceError:
+            raise
+        # zipfile, its decompressors, json and NumPy each have exceptions of their own.
+        except Exception as error:
             raise _errors.ConformanceError(
                 f"{self._path}: the record is damaged ({type(error).__name__}: {error})"
             ) from error

@@ -5,13 +5,21 @@ from __future__ import annotations
 import os
 import pathlib
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import torch
-from torch.utils import _pytree
 
-from . import _archive, _comparison, _errors, _flattening, _inputs, _sizes, _versions
+from . import (
+    _archive,
+    _comparison,
+    _errors,
+    _flattening,
+    _inputs,
+    _sizes,
+    _state,
+    _versions,
+)
 
 
 def record(
@@ -21,19 +29,22 @@ def record(
     *,
     kwargs: Mapping[str, Any] | None = None,
     dynamic_shapes: Any = None,
+    input_names: Sequence[str] | None = None,
     sizes: Iterable[Mapping[str, int]] | None = None,
     extra: Iterable[_inputs.Inputs] = (),
 ) -> list[str]:
     """Run `model` eagerly, and write its inputs and outputs to a record at `path`.
 
     Args:
-        model: The model, in the state in which it is exported. It is left unchanged.
+        model: The model, in the state in which it is exported. It is left unchanged,
+            and so is the random state.
         args: The example's positional arguments, as for ``torch.onnx.export``.
         path: The file to write. It is replaced only once the record is complete.
         kwargs: The example's keyword arguments.
         dynamic_shapes: As for ``torch.onnx.export``. The example is also recorded at
             other sizes of these axes. A size that the model refuses is left out with
             a warning.
+        input_names: As for ``torch.onnx.export``, if they are keys of `dynamic_shapes`.
         sizes: The sizes to use instead, such as ``[{"batch": 1, "length": 300}]``.
         extra: Further calls to record. A generator keeps one in memory at a time.
 
@@ -49,7 +60,7 @@ def record(
             f"the model must be a torch.nn.Module, not a {type(model).__name__}"
         )
     example = _inputs.Inputs(args, kwargs or {}, "example")
-    resizer = _sizes.Resizer(model, example, dynamic_shapes)
+    resizer = _sizes.Resizer(model, example, dynamic_shapes, input_names)
 
     def cases() -> Iterator[_archive.Case]:
         yield _answer_repeatably(model, example)
@@ -65,7 +76,8 @@ def record(
             name = inputs.name or f"extra {number}"
             yield _answer(model, _inputs.Inputs(inputs.args, inputs.kwargs, name))
 
-    return _archive.write(pathlib.Path(path), _versions.of_module(model), cases())
+    with _state.preserved_random_state(model):
+        return _archive.write(pathlib.Path(path), _versions.of_module(model), cases())
 
 
 class _ModelError(_errors.ConformanceError):
@@ -75,21 +87,13 @@ class _ModelError(_errors.ConformanceError):
 def _answer(model: torch.nn.Module, inputs: _inputs.Inputs) -> _archive.Case:
     arguments = {**_inputs.positional_arguments(model.forward, inputs), **inputs.kwargs}
     tensors = _flattening.flatten(arguments)
-    with torch.no_grad():
-        # The model may write to its inputs and buffers. An ONNX graph keeps no state,
-        # so every case starts from the same buffers.
-        args, kwargs, buffers = _pytree.tree_map_only(
-            torch.Tensor,
-            torch.clone,
-            (inputs.args, dict(inputs.kwargs), dict(model.named_buffers())),
-        )
-        try:
-            result = torch.func.functional_call(model, buffers, args, kwargs)
-        except Exception as error:
-            raise _ModelError(
-                f"the model fails on case {inputs.name!r}: "
-                f"{type(error).__name__}: {error}"
-            ) from error
+    try:
+        # An ONNX graph keeps no state, so every case starts from the same.
+        result = _state.call(model, inputs)
+    except Exception as error:
+        raise _ModelError(
+            f"the model fails on case {inputs.name!r}: {type(error).__name__}: {error}"
+        ) from error
     outputs = _flattening.flatten({"output": result})
     if not outputs:
         raise _errors.ConformanceError("the model returns no tensor to record")

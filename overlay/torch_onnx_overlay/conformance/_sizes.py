@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import dataclasses
-import inspect
+import importlib.util
+import itertools
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import torch
 from torch.utils import _pytree
 
 from . import _errors, _inputs
+
+_BINDER = "torch.onnx._internal.exporter._shape_specs"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -29,7 +32,11 @@ class _Axis:
 
 class Resizer:
     def __init__(
-        self, model: torch.nn.Module, example: _inputs.Inputs, dynamic_shapes: Any
+        self,
+        model: torch.nn.Module,
+        example: _inputs.Inputs,
+        dynamic_shapes: Any,
+        input_names: Sequence[str] | None,
     ) -> None:
         if hasattr(dynamic_shapes, "dynamic_shapes"):  # such as a ShapesCollection
             dynamic_shapes = dynamic_shapes.dynamic_shapes(
@@ -38,13 +45,16 @@ class Resizer:
         self._leaves, self._structure = _pytree.tree_flatten(
             (example.args, dict(example.kwargs))
         )
-        specs = _leaf_specs(model, example, dynamic_shapes)
+        try:
+            specs = _leaf_specs(model, example, dynamic_shapes, input_names)
+        except (LookupError, TypeError, ValueError, RuntimeError) as error:
+            raise _errors.ConformanceError(
+                f"dynamic_shapes does not fit the example: {error}"
+            ) from error
         self._axes = [
             axis
-            for position, (leaf, (where, spec)) in enumerate(
-                zip(self._leaves, specs, strict=True)
-            )
-            for axis in _axes(position, leaf, where, spec)
+            for position, spec in sorted(specs.items())
+            for axis in _axes(position, self._leaves[position], spec)
         ]
         self.example_sizes = {axis.dim: axis.example for axis in self._axes}
 
@@ -100,54 +110,67 @@ def _resize(tensor: torch.Tensor, index: int, size: int) -> torch.Tensor:
 
 
 def _leaf_specs(
-    model: torch.nn.Module, example: _inputs.Inputs, dynamic_shapes: Any
-) -> Iterator[tuple[str, Any]]:
-    """Yield the path and spec of each flattened argument, in the example's order."""
-    arguments = {
-        **_inputs.positional_arguments(model.forward, example),
-        **example.kwargs,
-    }
-    if isinstance(dynamic_shapes, (tuple, list)):
-        # As in torch.export, a sequence follows the signature, not the keywords' order.
-        order = [*inspect.signature(model.forward).parameters, *arguments]
-        names = sorted(arguments, key=order.index)
-        if len(dynamic_shapes) != len(names):
-            raise _errors.ConformanceError(
-                f"dynamic_shapes has {len(dynamic_shapes)} entries for {names}"
-            )
-        dynamic_shapes = dict(zip(names, dynamic_shapes, strict=True))
-    return _walk("dynamic_shapes", arguments, dynamic_shapes)
+    model: torch.nn.Module,
+    example: _inputs.Inputs,
+    dynamic_shapes: Any,
+    input_names: Sequence[str] | None,
+) -> dict[int, Any]:
+    """The spec of each flattened argument by its position, as the export binds them."""
+    if not dynamic_shapes:
+        return {}
+    if not isinstance(dynamic_shapes, (dict, tuple, list)):
+        raise TypeError(f"it is {dynamic_shapes!r}, and no dict, tuple or list")
+    args, kwargs = example.args, dict(example.kwargs)
+    if importlib.util.find_spec(_BINDER):  # stock torch takes only torch.export's forms
+        binder = importlib.import_module(_BINDER)
+        dynamic_shapes = binder.bind(
+            model, args, kwargs, dynamic_shapes, input_names
+        ).dynamic_shapes
+    return _as_torch_export_binds(model, args, kwargs, dynamic_shapes)
 
 
-def _walk(where: str, value: Any, spec: Any) -> Iterator[tuple[str, Any]]:
-    children, _ = _pytree.tree_flatten_with_path(value, lambda item: item is not value)
-    if children and not children[0][0]:
-        yield where, spec
-        return
-    keys = [getattr(key, "key", i) for i, ((key,), _) in enumerate(children)]
-    if isinstance(spec, (tuple, list)) and len(spec) == len(keys):
-        spec = dict(zip(keys, spec, strict=True))
-    if spec is not None and not (isinstance(spec, dict) and spec.keys() <= set(keys)):
-        raise _errors.ConformanceError(f"{where} is {spec}, which does not fit {keys}")
-    for key, (_, child) in zip(keys, children, strict=True):
-        yield from _walk(f"{where}[{key!r}]", child, (spec or {}).get(key))
+def _as_torch_export_binds(
+    model: torch.nn.Module, args: Any, kwargs: dict[str, Any], specs: Any
+) -> dict[int, Any]:
+    export = importlib.import_module("torch.export.dynamic_shapes")
+    if hasattr(export, "_normalize_dynamic_shapes"):  # newer releases unpack **kwargs
+        specs = export._normalize_dynamic_shapes(specs, model, args, kwargs)
+    arguments = export._combine_args(model, args, kwargs)
+    if isinstance(specs, dict):
+        values: Any = dict(arguments)
+    else:
+        values, specs = list(arguments.values()), list(specs)
+    found: list[Any] = []
+    export._tree_map_with_path(
+        lambda path, leaf, spec: found.append(spec), values, specs, tree_name="inputs"
+    )
+    # They are found in the order of the signature, which the keywords need not have.
+    counter = itertools.count()
+
+    def positions(value: Any) -> list[int]:
+        return [next(counter) for _ in _pytree.tree_leaves(value)]
+
+    order = export._combine_args(
+        model, tuple(map(positions, args)), {k: positions(v) for k, v in kwargs.items()}
+    )
+    return dict(zip(_pytree.tree_leaves(order), found, strict=True))
 
 
-def _axes(position: int, leaf: Any, where: str, spec: Any) -> Iterator[_Axis]:
+def _axes(position: int, leaf: Any, spec: Any) -> Iterator[_Axis]:
     if isinstance(spec, (tuple, list)):
         spec = dict(enumerate(spec))
     if isinstance(leaf, torch.Tensor) and isinstance(spec, dict):
         for index, dim in spec.items():
             if index not in range(-leaf.ndim, leaf.ndim):
                 raise _errors.ConformanceError(
-                    f"{where} names axis {index!r} of a tensor of rank {leaf.ndim}"
+                    f"dynamic_shapes has axis {index!r} for a rank of {leaf.ndim}"
                 )
             yield from _axis(position, index % leaf.ndim, leaf.shape[index], dim)
     elif type(leaf) is int and not isinstance(spec, dict):
         yield from _axis(position, None, leaf, spec)
     elif spec:
         raise _errors.ConformanceError(
-            f"{where} is {spec}, which does not fit a {type(leaf).__name__}"
+            f"dynamic_shapes holds {spec}, which does not fit a {type(leaf).__name__}"
         )
 
 
