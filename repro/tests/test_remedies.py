@@ -61,16 +61,8 @@ def test_cache_error_names_the_class_and_the_cache_can_be_turned_off():
     assert_matches_eager(export(subject), subject)
 
 
-@pytest.fixture
-def registered_cache():
-    executorch.register_dynamic_cache_export_support()
-    yield
-    _pytree._deregister_pytree_node(executorch.DynamicCache)
-    torch.fx._pytree._deregister_pytree_flatten_spec(executorch.DynamicCache)
-
-
-@pytest.mark.usefixtures("registered_cache")
 def test_registered_cache_becomes_outputs():
+    executorch.register_dynamic_cache_export_support()
     subject = tiny.build("llama-cache")
     program = export(subject)
     assert len(program.model.graph.outputs) == 3
