@@ -1,7 +1,7 @@
 """Name the first node at which an export departs from the model."""
 
-from .finding import Divergence
-from .layouts import first_layout_divergence
-from .values import first_value_divergence
+from ._finding import Divergence
+from ._layouts import first_layout_divergence
+from ._values import first_value_divergence
 
 __all__ = ["Divergence", "first_layout_divergence", "first_value_divergence"]

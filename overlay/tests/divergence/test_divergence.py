@@ -3,11 +3,14 @@ import pytest
 import torch
 from onnxscript import opset18 as op
 
-from repro import divergence
-from repro.divergence import __main__ as command
+from torch_onnx_overlay import divergence
 from torch_onnx_overlay.conformance import Inputs
 
 EXAMPLE = Inputs(torch.linspace(-2, 2, 6).view(2, 3))
+
+
+def cosine(self):
+    return op.Cos(self)
 
 
 class Chain(torch.nn.Module):
@@ -17,16 +20,22 @@ class Chain(torch.nn.Module):
         return unrelated, y + 1
 
 
-def test_swin_diverges_at_its_attention(capsys):
-    assert command.main(["layout", "swin"]) == 1
-    head, table = capsys.readouterr().out.split("\n\n")
-    assert head.startswith("First divergence: scaled_dot_product_attention")
-    assert "not as recorded: strides" in head
-    assert "modeling_swin.py:" in head
-    rows = [line.split("|") for line in table.splitlines()[2:]]
-    strides = {row[1].strip(): row[4].strip() for row in rows}
-    assert list(strides) == ["eager", "captured", "decomposed", "re-run"]
-    assert strides["decomposed"] != strides["re-run"]
+def test_attention_with_a_learned_mask_changes_its_layout():
+    class Attention(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.bias = torch.nn.Parameter(torch.randn(4, 5, 5))
+
+        def forward(self, x):
+            mask = self.bias.unsqueeze(0).sigmoid()
+            return torch.nn.functional.scaled_dot_product_attention(x, x, x, mask)
+
+    x = torch.randn(2, 5, 4, 8).transpose(1, 2)
+    found = divergence.first_layout_divergence(Attention().eval(), x)
+    assert found.problem == "not as recorded: strides"
+    assert "scaled_dot_product_attention" in found.source
+    stages = [line.split()[0] for line in str(found).splitlines()[-4:]]
+    assert stages == ["eager", "captured", "decomposed", "re-run"]
 
 
 def test_branches_and_sizes_that_depend_on_data_are_no_divergence():
@@ -53,7 +62,7 @@ def test_a_changed_shape_or_dtype_is_named(monkeypatch, what):
         sin.meta["val"] = value.t() if what == "shape" else value.half()
         return program
 
-    passes = divergence.layouts._fx_passes
+    passes = divergence._layouts._fx_passes
     monkeypatch.setattr(passes, "decompose_with_registry", misrecording)
     found = divergence.first_layout_divergence(Chain().eval(), EXAMPLE)
     assert (found.node.name, found.problem) == ("sin", f"not as recorded: {what}")
@@ -64,9 +73,6 @@ def test_a_right_export_has_no_divergence():
 
 
 def test_a_wrong_translation_is_named_with_its_source_line():
-    def cosine(self):
-        return op.Cos(self)
-
     table = {torch.ops.aten.sin.default: cosine}
     found = divergence.first_value_divergence(
         Chain().eval(), EXAMPLE, custom_translation_table=table
@@ -75,6 +81,43 @@ def test_a_wrong_translation_is_named_with_its_source_line():
     assert found.source.startswith(__file__)
     assert found.source.endswith("# the faulty line")
     assert [row["operator"] for row in found.rows[1:]] == ["Cos", "Cos"]
+
+
+def test_renamed_inputs_and_outputs_and_keywords_are_followed():
+    class Model(torch.nn.Module):
+        def forward(self, x, unused, power=1, *, y):
+            return (x**power + y).sin()
+
+    found = divergence.first_value_divergence(
+        Model().eval(),
+        Inputs((torch.rand(2, 3), None, 2), {"y": torch.rand(3)}),
+        at=Inputs((torch.rand(5, 3), None, 2), {"y": torch.rand(3)}),
+        input_names=["first", "second"],
+        output_names=["result"],
+        dynamic_shapes=({0: "batch"}, None, None, None),
+        custom_translation_table={torch.ops.aten.sin.default: cosine},
+    )
+    assert (found.stage, found.node.name) == ("the translation", "sin")
+    assert [row["shape"] for row in found.rows] == ["(5, 3)"] * 3
+
+
+def test_the_model_and_its_inputs_are_left_alone():
+    class Model(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.weight = torch.nn.Parameter(torch.ones(3), requires_grad=False)
+
+        def forward(self, x):
+            return x.add_(1) * self.weight.mul_(2)
+
+    model, x = Model().eval(), torch.ones(3)
+    assert divergence.first_value_divergence(model, x) is None
+    assert model.weight.tolist() == x.tolist() == [1, 1, 1]
+
+
+def test_what_is_no_module_is_refused():
+    with pytest.raises(TypeError, match="not a str"):
+        divergence.first_value_divergence("model.onnx", EXAMPLE)
 
 
 def test_a_wrong_optimization_is_told_from_a_wrong_translation(monkeypatch):

@@ -14,7 +14,7 @@ from torch.utils import _pytree
 
 from torch_onnx_overlay.conformance import Inputs
 
-from . import finding, running
+from . import _finding, _running
 
 
 class _Decomposed(BaseException):
@@ -22,22 +22,31 @@ class _Decomposed(BaseException):
 
 
 def first_layout_divergence(
-    model: torch.nn.Module, example: Inputs, **options: Any
-) -> finding.Divergence | None:
+    model: torch.nn.Module, example: Inputs | Any, **options: Any
+) -> _finding.Divergence | None:
     """Export `model` up to decomposition, then run the graph again on its fake inputs.
 
     Any pass that does so, as stock torch's type promotion does, meets the node that
     is returned: its strides, shape or dtype are not those that later nodes rely on.
+    `example` is the positional arguments, or an ``Inputs`` if there are keywords.
     `options` go to ``torch.onnx.export``.
     """
+    example = _running.as_inputs(example)
     decompose = _fx_passes.decompose_with_registry
 
-    def examine(captured: torch.export.ExportedProgram, *args: Any) -> NoReturn:
-        raise _Decomposed(_examine(captured, decompose(captured, *args), example))
+    def examine(
+        captured: torch.export.ExportedProgram, *args: Any, **kwargs: Any
+    ) -> NoReturn:
+        raise _Decomposed(
+            _examine(captured, decompose(captured, *args, **kwargs), example)
+        )
 
     try:
-        with mock.patch.object(_fx_passes, "decompose_with_registry", examine):
-            running.export(model, example, options)
+        with (
+            _running.searching(model),
+            mock.patch.object(_fx_passes, "decompose_with_registry", examine),
+        ):
+            _running.export(model, example, options)
     except _Decomposed as stop:
         return stop.args[0]
     raise RuntimeError("this release of the exporter has no decomposition step")
@@ -47,7 +56,7 @@ def _examine(
     captured: torch.export.ExportedProgram,
     decomposed: torch.export.ExportedProgram,
     example: Inputs,
-) -> finding.Divergence | None:
+) -> _finding.Divergence | None:
     found = next(_changes(decomposed.graph_module), None)
     if found is None:
         return None
@@ -55,11 +64,13 @@ def _examine(
     rows = []
     if node.graph is decomposed.graph and (origin := _origin(node, captured.graph)):
         rows += _rows(
-            "eager", origin, running.node_values(captured, example)[origin.name]
+            "eager", origin, _running.node_values(captured, example)[origin.name]
         )
         rows += _rows("captured", origin, origin.meta["val"])
     rows += _rows("decomposed", node, node.meta["val"]) + _rows("re-run", node, value)
-    return finding.Divergence("the re-run of the decomposed graph", problem, node, rows)
+    return _finding.Divergence(
+        "the re-run of the decomposed graph", problem, node, rows
+    )
 
 
 def _changes(root: torch.fx.GraphModule) -> Iterator[tuple[torch.fx.Node, Any, str]]:
@@ -123,8 +134,8 @@ def _rows(stage: str, node: torch.fx.Node, value: Any) -> list[dict[str, object]
         {
             "stage": stage,
             "operator": node.target,
-            "shape": finding.shape_text(_at_example(tensor.shape)),
-            "strides": finding.shape_text(_at_example(tensor.stride())),
+            "shape": _finding.shape_text(_at_example(tensor.shape)),
+            "strides": _finding.shape_text(_at_example(tensor.stride())),
             "dtype": tensor.dtype,
             "requires grad": tensor.requires_grad,
         }

@@ -9,14 +9,14 @@ from collections.abc import Mapping, Sequence
 
 import torch
 
-from overlay_tools import markdown
-
 _FRAME = re.compile(r'File "(.+)", line (\d+), in .+\n\s*(.*)')
 _TORCH = pathlib.Path(torch.__file__).parent
 
 
 @dataclasses.dataclass(frozen=True)
 class Divergence:
+    """Where an export first departs from the model. Print it."""
+
     stage: str  # the one at fault
     problem: str
     node: torch.fx.Node
@@ -36,9 +36,15 @@ class Divergence:
             f"Problem: {self.problem}",
             f"Source: {self.source}",
             "",
-            markdown.table(list(self.rows[0]), [[*row.values()] for row in self.rows]),
+            *_columns(self.rows),
         ]
         return "\n".join(lines)
+
+
+def _columns(rows: Sequence[Mapping[str, object]]) -> list[str]:
+    cells = [[*map(str, line)] for line in (rows[0], *(r.values() for r in rows))]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.ljust, line, widths)).rstrip() for line in cells]
 
 
 def shape_text(sizes: Sequence[object]) -> str:

@@ -6,15 +6,17 @@ import dataclasses
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import onnx_ir as ir
 import torch
 from onnx_ir import convenience
+from torch.export import graph_signature
 from torch.onnx import verification
 from torch.utils import _pytree
 
 from torch_onnx_overlay import conformance
-from torch_onnx_overlay.conformance import _flattening
+from torch_onnx_overlay.conformance import _flattening, _state
 
-from . import finding, running
+from . import _finding, _running
 
 _TOLERANCE = conformance.Tolerance(top_decision=False)
 _VALUE = (torch.Tensor, int, float)
@@ -22,38 +24,38 @@ _VALUE = (torch.Tensor, int, float)
 
 def first_value_divergence(
     model: torch.nn.Module,
-    example: conformance.Inputs,
+    example: conformance.Inputs | Any,
     *,
-    at: conformance.Inputs | None = None,
+    at: conformance.Inputs | Any = None,
     tolerance: conformance.Tolerance = _TOLERANCE,
     **options: Any,
-) -> finding.Divergence | None:
+) -> _finding.Divergence | None:
     """Export `model` with and without the optimizer, and compare both with eager.
 
-    `at` is the call that gives a wrong result, if it is not the example. `options`
-    go to ``torch.onnx.export``. Returns None if the export's outputs are right.
+    `example` is the positional arguments, or an ``Inputs`` if there are keywords.
+    `at`, in the same form, is the call that gives a wrong result, if it is not the
+    example. `options` go to ``torch.onnx.export``. Returns None if the export's
+    outputs are right.
     """
-    at = at or example
-    with torch.no_grad():
-        buffers, args, kwargs = running.copied(
-            (dict(model.named_buffers()), at.args, dict(at.kwargs))
-        )
-        result = torch.func.functional_call(model, buffers, args, kwargs)
-    answers = [x for x in _pytree.tree_leaves(result) if isinstance(x, _VALUE)]
+    example = _running.as_inputs(example)
+    at = example if at is None else _running.as_inputs(at)
 
     def run(optimize: bool) -> _Run:
-        program = running.export(model, example, options | {"optimize": optimize})
+        program = _running.export(model, example, options | {"optimize": optimize})
         return _Run.of(program, at)
 
-    optimized = run(optimize=True)
-    if not _wrong_outputs(optimized, optimized.outputs, answers, tolerance):
-        return None
-    translated = run(optimize=False)
+    with _running.searching(model):
+        result = _state.call(model, at)
+        answers = [x for x in _pytree.tree_leaves(result) if isinstance(x, _VALUE)]
+        optimized = run(optimize=True)
+        if not _wrong_outputs(optimized, optimized.outputs, answers, tolerance):
+            return None
+        translated = run(optimize=False)
     stage, node, problem = _blame(translated, optimized, answers, tolerance)
     expected = translated.expected[node.name]
     rows = [_row("graph in torch", node.target, expected, expected)]
     rows += translated.rows("translated", node) + optimized.rows("optimized", node)
-    return finding.Divergence(stage, problem, node, rows)
+    return _finding.Divergence(stage, problem, node, rows)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -61,50 +63,71 @@ class _Run:
     """One export at one call: what its FX graph and its ONNX graph compute."""
 
     program: torch.onnx.ONNXProgram
-    expected: Mapping[str, Any]  # by FX node, whose name its ONNX value has too
-    actual: Mapping[str, Any]  # of the nodes that the ONNX graph still has
+    expected: Mapping[str, Any]  # by the name of the FX node
+    values: Mapping[str, ir.Value]  # of the nodes that the ONNX graph still has
+    actual: Mapping[str, Any]  # of the same
     outputs: Sequence[Any]
 
     @classmethod
     def of(cls, program: torch.onnx.ONNXProgram, at: conformance.Inputs) -> _Run:
+        exported = program.exported_program
         with torch.no_grad():
-            expected = running.node_values(program.exported_program, at)
-        graph = program.model.graph
-        feeds = tuple(expected[value.name] for value in graph.inputs)
-        present = convenience.create_value_mapping(graph)
-        names = [
-            node.name
-            for node in program.exported_program.graph.nodes
-            if node.op == "call_function"
-            and isinstance(expected[node.name], _VALUE)
-            and node.name in present
-            and present[node.name].graph is graph
-        ]
+            expected = _running.node_values(exported, at)
+        feeds = tuple(
+            expected[spec.arg.name]
+            for spec in exported.graph_signature.input_specs
+            if spec.kind.name == "USER_INPUT"
+            and not isinstance(spec.arg, graph_signature.ConstantArgument)
+        )
+        values = {
+            name: value
+            for name, value in _counterparts(program).items()
+            if isinstance(expected[name], _VALUE)
+        }
         outputs = program(*feeds)
         # verify_onnx_program() would start a session for each node; this starts one.
-        values = program.compute_values(names, feeds) if names else ()
-        return cls(program, expected, dict(zip(names, values, strict=True)), outputs)
-
-    def output_nodes(self) -> list[Any]:
-        """A constant output is the constant itself."""
-        exported = self.program.exported_program
-        specs = exported.graph_signature.output_specs
-        return [
-            node
-            for node, spec in zip(
-                exported.graph.output_node().args[0], specs, strict=True
-            )
-            if spec.kind.name == "USER_OUTPUT"
-            and isinstance(node, (torch.fx.Node, *_VALUE))
-        ]
+        names = [value.name for value in values.values()]
+        actual = program.compute_values(names, feeds) if names else ()
+        return cls(
+            program, expected, values, dict(zip(values, actual, strict=True)), outputs
+        )
 
     def rows(self, stage: str, node: torch.fx.Node) -> list[dict[str, object]]:
         if node.name not in self.actual:
             return []
-        value = convenience.create_value_mapping(self.program.model.graph)[node.name]
-        producer = value.producer()
+        producer = self.values[node.name].producer()
         operator = producer.op_type if producer else "a constant"
         return [_row(stage, operator, self.expected[node.name], self.actual[node.name])]
+
+
+def _counterparts(program: torch.onnx.ONNXProgram) -> dict[str, ir.Value]:
+    """A node's ONNX value has its name, but users rename the outputs."""
+    graph = program.model.graph
+    by_name = {
+        name: value
+        for name, value in convenience.create_value_mapping(graph).items()
+        if value.graph is graph
+        and not (value.is_graph_input() or value.is_graph_output())
+    }
+    outputs = dict(zip(_output_nodes(program), graph.outputs, strict=True))
+    return {
+        node.name: value
+        for node in program.exported_program.graph.nodes
+        if node.op == "call_function"
+        and (value := outputs.get(node, by_name.get(node.name))) is not None
+    }
+
+
+def _output_nodes(program: torch.onnx.ONNXProgram) -> list[Any]:
+    """A constant output is the constant itself."""
+    exported = program.exported_program
+    specs = exported.graph_signature.output_specs
+    return [
+        node
+        for node, spec in zip(exported.graph.output_node().args[0], specs, strict=True)
+        if spec.kind.name == "USER_OUTPUT"
+        and isinstance(node, (torch.fx.Node, *_VALUE))
+    ]
 
 
 def _blame(
@@ -115,7 +138,7 @@ def _blame(
 ) -> tuple[str, torch.fx.Node, str]:
     """The first stage whose outputs are wrong, and its first wrong node."""
     in_torch = torch.fx.map_arg(
-        translated.output_nodes(), lambda node: translated.expected[node.name]
+        _output_nodes(translated.program), lambda node: translated.expected[node.name]
     )
     if wrong := _wrong_outputs(translated, in_torch, answers, tolerance):
         # The model's own code has no nodes to compare with, only outputs.
@@ -143,7 +166,9 @@ def _wrong_outputs(
 ) -> dict[torch.fx.Node, str]:
     return {
         node: problem
-        for node, wanted, got in zip(run.output_nodes(), answers, outputs, strict=True)
+        for node, wanted, got in zip(
+            _output_nodes(run.program), answers, outputs, strict=True
+        )
         if isinstance(node, torch.fx.Node)
         and (problem := _problem(wanted, got, tolerance))
     }
@@ -176,7 +201,7 @@ def _row(stage: str, operator: object, expected: Any, actual: Any) -> dict[str, 
     return {
         "stage": stage,
         "operator": operator,
-        "shape": finding.shape_text(actual.shape),
+        "shape": _finding.shape_text(actual.shape),
         "dtype": actual.dtype,
         "worst error": error,
     }

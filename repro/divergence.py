@@ -1,4 +1,4 @@
-"""Name the first node at which the export of one of the sweep's models goes wrong."""
+"""Name the first node at which the export of a model of the catalogue goes wrong."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from repro import divergence
 from repro.models import tiny
+from torch_onnx_overlay import divergence
 from torch_onnx_overlay.conformance import Inputs
 
 
