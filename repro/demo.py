@@ -6,13 +6,10 @@ import argparse
 import concurrent.futures
 import time
 
-from overlay_tools.patches import store
-from repro import modes
+from overlay_tools.running import children
+from repro import errors
 
-_MODELS = {
-    "Swin-T": ("swin", {}),
-    "BEiT-base": ("beit", {"use_relative_position_bias": True}),
-}
+_MODELS = {"Swin-T": "swin", "BEiT-base": "beit"}
 _TOLERANCE = 1e-5
 
 
@@ -21,15 +18,11 @@ def _export(name: str) -> tuple[bool, str]:
     import torch
     import transformers
 
+    from repro.models import full_size
+
     torch.manual_seed(0)
     if name in _MODELS:
-        model_type, settings = _MODELS[name]
-        config = transformers.AutoConfig.for_model(model_type, **settings)
-        model = transformers.AutoModel.from_config(config).eval()
-        for key, weight in model.named_parameters():
-            # These start at zero, where a graph that ignored them would pass.
-            if "relative_position_bias_table" in key:
-                torch.nn.init.normal_(weight, std=0.5)
+        model = full_size.build(_MODELS[name]).model
     else:
         model = transformers.AutoModel.from_pretrained(name).eval()
     size = model.config.image_size
@@ -39,7 +32,7 @@ def _export(name: str) -> tuple[bool, str]:
             model, (torch.randn(1, 3, size, size),), dynamo=True, verbose=False
         )
     except torch.onnx.OnnxExporterError as error:
-        return False, f"FAILS: {modes.root_cause(error)}"
+        return False, f"FAILS: {errors.root_cause(error)}"
     seconds = time.perf_counter() - start
 
     image = torch.randn(1, 3, size, size)
@@ -66,8 +59,8 @@ def main() -> int:
         for name in parser.parse_args().checkpoint or _MODELS:
             print(name, flush=True)
             stock, overlaid = (
-                pool.submit(modes.call, _export, name, patches=patches)
-                for patches in (None, [patch.name for patch in store.patches()])
+                pool.submit(children.call, mode, _export, name)
+                for mode in (children.STOCK, children.OVERLAID)
             )
             print(f"  stock:    {stock.result()[1]}")
             print(f"  overlaid: {overlaid.result()[1]}")
@@ -76,4 +69,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    modes.run(main)
+    errors.exit_after(main)

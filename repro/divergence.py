@@ -6,7 +6,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from repro.models import tiny
+from repro.models import architectures
 from torch_onnx_overlay import divergence
 from torch_onnx_overlay.conformance import Inputs
 
@@ -20,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     add("--opset", type=int, help="default: the exporter's")
     args = parser.parse_args(argv)
     try:
-        subject = tiny.build(args.model)
+        subject = architectures.build(args.model)
     except (OSError, ValueError) as error:
         parser.error(str(error))
     signature = subject.signature

@@ -14,7 +14,8 @@ from unittest import mock
 
 from overlay_tools import markdown
 from overlay_tools.patches import store
-from repro import modes
+from overlay_tools.running import children
+from repro import errors
 
 _PATCH = "attention-layout"
 _COLUMNS = ("stock", "no_grad", "detach alone", "the patch")
@@ -72,8 +73,8 @@ def _column(column: str) -> dict[str, str]:
                     model.eval(), arguments, opset_version=opset, dynamo=True
                 )
         except torch.onnx.OnnxExporterError as error:
-            is_layout = "Cannot view" in modes.root_cause(error)
-            cells[label] = "FAILS" if is_layout else modes.root_cause(error)
+            is_layout = "Cannot view" in errors.root_cause(error)
+            cells[label] = "FAILS" if is_layout else errors.root_cause(error)
             continue
         actual = program(*(argument.detach() for argument in arguments))[0]
         is_right = torch.allclose(actual, model(*arguments), atol=1e-4, rtol=1e-4)
@@ -85,8 +86,8 @@ def main() -> int:
     argparse.ArgumentParser("python -m repro.layouts", description=__doc__).parse_args()
 
     def measure(column: str) -> dict[str, str]:
-        patches = [_PATCH] if column == _COLUMNS[-1] else None
-        return modes.call(_column, column, patches=patches)
+        mode = children.only([_PATCH]) if column == _COLUMNS[-1] else children.STOCK
+        return children.call(mode, _column, column)
 
     with concurrent.futures.ThreadPoolExecutor(2) as pool:
         columns = list(pool.map(measure, _COLUMNS))
@@ -96,4 +97,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    modes.run(main)
+    errors.exit_after(main)

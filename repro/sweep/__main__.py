@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 
 from overlay_tools import ROOT, ToolError, markdown
+from overlay_tools.running import children
 
 from . import results, tables, worker
 
@@ -76,13 +77,13 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _environments(without: str | None) -> dict[str, dict[str, str]]:
+def _modes(without: str | None) -> dict[str, children.Mode]:
     """The two modes to compare, the baseline first."""
-    overlaid = {"TORCH_ONNX_OVERLAY": "1"}
     if without:
-        skipping = overlaid | {"TORCH_ONNX_OVERLAY_SKIP": without}
-        return {"without": skipping, "overlaid": overlaid}
-    return {"stock": {"TORCH_ONNX_OVERLAY": "0"}, "overlaid": overlaid}
+        baseline = {"without": children.without(without.split(","))}
+    else:
+        baseline = {"stock": children.STOCK}
+    return baseline | {"overlaid": children.OVERLAID}
 
 
 def _sweep(args: argparse.Namespace) -> int:
@@ -94,7 +95,7 @@ def _sweep(args: argparse.Namespace) -> int:
     ]
     modes: dict[str, results.Results] = {}
     baseline = None
-    for mode, environment in _environments(args.without).items():
+    for mode, child in _modes(args.without).items():
         stored = args.baseline if mode == "stock" else None
         if not stored and args.only in (None, mode):
             if mode != "stock":
@@ -103,7 +104,7 @@ def _sweep(args: argparse.Namespace) -> int:
             job = worker.Job(
                 mode, models, settings, folder, args.timeout, args.tools, baseline
             )
-            if worker.launch(job, environment):
+            if worker.launch(job, child):
                 return 2
         path = settings.file(stored or args.results, mode)
         if stored and not path.exists():

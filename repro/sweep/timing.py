@@ -23,7 +23,8 @@ def ratio(before: pathlib.Path, after: pathlib.Path, inputs: Any) -> float:
     """
     ratios = []
     for _ in range(_ATTEMPTS):
-        ratios.append(_attempt(*map(replay.on_onnxruntime, (before, after)), inputs))
+        old, new = map(replay.on_onnxruntime, (before, after))
+        ratios.append(_attempt(old, new, inputs))
         if ratios[-1] <= results.SLOWER:
             break
     return min(ratios)

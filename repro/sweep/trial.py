@@ -16,7 +16,7 @@ import transformers
 from torch.utils import _pytree
 
 from repro import errors
-from repro.models import inputs, tiny
+from repro.models import architectures, inputs
 from torch_onnx_overlay import conformance
 
 from . import results
@@ -42,7 +42,7 @@ def run(name: str, settings: results.Settings, folder: pathlib.Path) -> results.
     model_path, record_path = folder / "model.onnx", folder / "record"
     try:
         with _failing_as(Verdict.HARNESS):
-            subject = tiny.build(name)
+            subject = architectures.build(name)
             example = subject.signature.example(settings.batch)
             _record(subject, example, record_path)
         with _failing_as(Verdict.NO_EXPORT):

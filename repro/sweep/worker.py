@@ -6,15 +6,15 @@ import dataclasses
 import functools
 import gc
 import json
-import os
 import pathlib
 import shutil
-import subprocess
 import sys
-from collections.abc import Mapping
 from importlib import metadata
 
 import tqdm
+
+from overlay_tools import ROOT
+from overlay_tools.running import children
 
 from . import isolation, results
 
@@ -39,24 +39,20 @@ class Job:
     baseline: str | None = None  # the file of results whose graphs to time against
 
 
-def launch(job: Job, environment: Mapping[str, str]) -> int:
+def launch(job: Job, mode: children.Mode) -> int:
     """Run the job in a new interpreter, and return its exit code."""
-    return subprocess.run(
-        [sys.executable, "-m", __name__, json.dumps(dataclasses.asdict(job))],
-        cwd=pathlib.Path(__file__).parents[2],
-        # A child forked from a process with a thread pool can deadlock.
-        env={**os.environ, "OMP_NUM_THREADS": "1", **environment},
-        check=False,
-    ).returncode
+    # It has one thread, without which a child forked from it could deadlock.
+    arguments = ["-m", __name__, json.dumps(dataclasses.asdict(job))]
+    return children.run(mode, arguments, cwd=ROOT).returncode
 
 
 def _work(job: Job) -> None:
     # Imported here, so that the process that launches workers never loads torch.
-    from repro.models import tiny
+    from repro.models import architectures
 
     try:
         for name in job.models:
-            tiny.require(name)
+            architectures.require(name)
     except ValueError as error:
         sys.exit(f"error: {error}")
     _warm_up(job)
@@ -65,7 +61,9 @@ def _work(job: Job) -> None:
     libraries = _LIBRARIES + ("onnxslim", "openvino") * job.tools
     versions = {name: metadata.version(name) for name in libraries}
     tqdm.tqdm.monitor_interval = 0  # no thread, for the sake of fork
-    progress = tqdm.tqdm(job.models or list(tiny.ARCHITECTURES), job.mode, disable=None)
+    progress = tqdm.tqdm(
+        job.models or list(architectures.ARCHITECTURES), job.mode, disable=None
+    )
     for name in progress:
         progress.set_postfix_str(name)
         folder = _folder(path, name)
@@ -84,14 +82,14 @@ def _warm_up(job: Job) -> None:
     """Load once what each forked trial would otherwise load for itself."""
     import torch
 
-    from repro.models import tiny
+    from repro.models import architectures
 
     from . import timing, trial  # noqa: F401
 
     if job.tools:
         from . import downstream  # noqa: F401
 
-    tiny.build("llama")  # transformers imports its modelling code on first use
+    architectures.build("llama")  # transformers imports its modelling code on first use
     model, shapes = torch.nn.Linear(2, 2).eval(), ({0: "batch"},)
     torch.onnx.export(
         model, (torch.ones(2, 2),), dynamic_shapes=shapes, dynamo=True, verbose=False

@@ -6,7 +6,7 @@ from onnxscript.function_libs.torch_lib.ops import core as torchlib
 from torch.utils import _pytree
 from transformers.integrations import executorch
 
-from repro.models import tiny
+from repro.models import architectures
 
 
 def export(subject, **options):
@@ -34,26 +34,26 @@ def assert_matches_eager(run, subject):
 
 
 def test_experts_error_names_the_operator_and_its_module():
-    message = short_error_of(tiny.build("mixtral"))
+    message = short_error_of(architectures.build("mixtral"))
     assert "torch.ops.transformers.grouped_mm_fallback.default" in message
     assert "MixtralExperts" in message
 
 
 def test_experts_export_with_a_plain_implementation():
-    subject = tiny.build("mixtral")
+    subject = architectures.build("mixtral")
     subject.model.set_experts_implementation("batched_mm")
     assert_matches_eager(export(subject), subject)
 
 
 def test_experts_export_with_a_custom_translation():
-    subject = tiny.build("mixtral")
+    subject = architectures.build("mixtral")
     operator = torch.ops.transformers.grouped_mm_fallback.default
     table = {operator: torchlib.aten_grouped_mm}
     assert_matches_eager(export(subject, custom_translation_table=table), subject)
 
 
 def test_cache_error_names_the_class_and_the_cache_can_be_turned_off():
-    subject = tiny.build("llama-cache")
+    subject = architectures.build("llama-cache")
     message = short_error_of(subject)
     assert "DynamicCache" in message
     assert "use_cache=False" in message
@@ -63,14 +63,14 @@ def test_cache_error_names_the_class_and_the_cache_can_be_turned_off():
 
 def test_registered_cache_becomes_outputs():
     executorch.register_dynamic_cache_export_support()
-    subject = tiny.build("llama-cache")
+    subject = architectures.build("llama-cache")
     program = export(subject)
     assert len(program.model.graph.outputs) == 3
     assert_matches_eager(program, subject)
 
 
 def test_data_dependent_model_is_located_and_exports_once_mended(monkeypatch):
-    subject = tiny.build("longformer")
+    subject = architectures.build("longformer")
     message = short_error_of(subject)
     assert "modeling_longformer.py" in message
     assert "torch.div(size, 2) is a tensor" in message

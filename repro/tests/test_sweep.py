@@ -7,7 +7,7 @@ import onnx
 import pytest
 import torch
 
-from repro.models import inputs, tiny
+from repro.models import architectures, inputs
 from repro.sweep import __main__ as command
 from repro.sweep import downstream, results, timing, trial, worker
 from repro.sweep.results import Result, ToolResult, Verdict
@@ -41,7 +41,7 @@ def toy(monkeypatch):
     def install(function):
         signature = inputs.Signature({"x": ("batch", 4)}, {})
         subject = inputs.Subject(Toy(function).eval(), signature)
-        monkeypatch.setattr(tiny, "build", lambda name: subject)
+        monkeypatch.setattr(architectures, "build", lambda name: subject)
 
     return install
 
@@ -80,7 +80,7 @@ def test_a_trial_that_hangs_or_dies_is_a_result(
 
 
 def test_no_weight_keeps_its_constant_start():
-    weights = dict(tiny.build("beit").model.named_parameters())
+    weights = dict(architectures.build("beit").model.named_parameters())
     assert any("relative_position_bias_table" in name for name in weights)
     assert [name for name, weight in weights.items() if weight.std() < 0.01] == []
 

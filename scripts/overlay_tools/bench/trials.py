@@ -76,24 +76,26 @@ def _time_by_stage() -> Iterator[dict[str, float]]:
 def measure(trial: Trial, path: pathlib.Path) -> Measurement:
     import torch
 
-    from overlay_tools import bench_models
+    from repro.models import full_size
 
     torch.set_num_threads(1)
-    subject = bench_models.build(trial.model)
-    make_axis = torch.export.Dim if trial.named_dims else str
-    axes = dict(enumerate(map(make_axis, subject.axes)))
+    subject = full_size.build(trial.model)
+    example = subject.signature.example()
+    axes = subject.signature.dynamic_shapes(
+        torch.export.Dim if trial.named_dims else str
+    )
     options: dict[str, Any] = {"dynamo": trial.mode != LEGACY, "verbose": False}
     if trial.mode == LEGACY:
-        options["dynamic_axes"] = dict.fromkeys(subject.input_names, axes)
-    elif axes:
-        options["dynamic_shapes"] = (axes,) * len(subject.args)
+        options["dynamic_axes"] = axes
+    elif any(axes.values()):
+        options["dynamic_shapes"] = tuple(axes.values())
 
     with _time_by_stage() as stages:
         program = torch.onnx.export(
             subject.model,
-            subject.args,
+            tuple(example.values()),
             path,
-            input_names=list(subject.input_names),
+            input_names=list(example),
             output_names=["output"],
             **options,
         )

@@ -1,4 +1,4 @@
-"""Tiny models of many architectures, in which every weight matters."""
+"""Many architectures: tiny, with weights that all matter, or from a checkpoint."""
 
 from __future__ import annotations
 

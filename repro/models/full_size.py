@@ -1,0 +1,76 @@
+"""Models of real size with random weights, for the benchmark and the demo.
+
+A library is imported only for its own models: the benchmark times imports too.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import torch
+
+from .inputs import Signature, Subject
+
+_TEXT: dict[str, dict[str, object]] = {
+    "bert": {},
+    "modernbert": {},
+    "gpt2": {"use_cache": False},
+    "llama": {
+        "hidden_size": 256,
+        "intermediate_size": 688,
+        "num_attention_heads": 8,
+        "num_key_value_heads": 4,
+        "vocab_size": 1000,
+        "use_cache": False,
+    },
+}
+_VISION: dict[str, dict[str, object]] = {
+    "swin": {},
+    "beit": {"use_relative_position_bias": True},
+}
+_ONE_IMAGE = Signature({"image": (1, 3, 224, 224)}, {})
+
+
+class _Text(torch.nn.Module):
+    def __init__(self, model: torch.nn.Module) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> Any:
+        return self.model(input_ids=input_ids, attention_mask=attention_mask)[0]
+
+
+def build(name: str) -> Subject:
+    """A name is a family, and for a text model optionally `-<number of layers>`."""
+    torch.manual_seed(0)
+    family, _, layers = name.partition("-")
+    if family == "tiny":
+        model = torch.nn.Sequential(torch.nn.Linear(8, 8), torch.nn.ReLU())
+        return Subject(model.eval(), Signature({"x": ("batch", 8)}, {}))
+    if family in _TEXT:
+        depth = {"num_hidden_layers": int(layers)} if layers else {}
+        model = _Text(_from_transformers(family, _TEXT[family] | depth))
+        shapes = dict.fromkeys(("input_ids", "attention_mask"), ("batch", "length"))
+        return Subject(model.eval(), Signature(shapes, {"length": (16, 1, 40)}))
+    if family in _VISION:
+        return Subject(_from_transformers(family, _VISION[family]), _ONE_IMAGE)
+
+    import torchvision
+
+    model = torchvision.models.get_model(family).eval()
+    if family == "swin_t":
+        # Stock torch cannot export it while its attention masks require grad.
+        return Subject(model.requires_grad_(False), _ONE_IMAGE)
+    return Subject(model, Signature({"image": ("batch", 3, 224, 224)}, {}))
+
+
+def _from_transformers(family: str, settings: dict[str, object]) -> torch.nn.Module:
+    import transformers
+
+    config = transformers.AutoConfig.for_model(family, **settings)
+    model = transformers.AutoModel.from_config(config).eval()
+    for key, weight in model.named_parameters():
+        # These start at zero, where a graph that ignored them would pass.
+        if "relative_position_bias_table" in key:
+            torch.nn.init.normal_(weight, std=0.5)
+    return model
