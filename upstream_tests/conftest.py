@@ -8,9 +8,12 @@ import random
 import pytest
 
 
-def pytest_collectstart():
-    # pytest would otherwise import our folder of tests, onnxscript/, under this name.
+def pytest_collectstart(collector):
+    # pytest would otherwise import our folders of tests under these names.
     import onnxscript  # noqa: F401
+
+    if collector.nodeid.startswith("torchvision"):
+        import torchvision  # noqa: F401
 
     from upstream_tests.harness import bridges
 

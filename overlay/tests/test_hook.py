@@ -216,7 +216,8 @@ def test_status_gives_each_state(tmp_path):
         needy=toys.patch(THIRD, trailers="Needs: unported"),
         ported=toys.patch(toys.diff(toys.CORE, "b\n", "a\n")),
     )
-    toys.write(site.patches, {"pytorch/backports/ported/2.13.patch": toys.patch(THIRD)})
+    backport = toys.patch(THIRD, trailers=f"Omits: {toys.CORE}")
+    toys.write(site.patches, {"pytorch/backports/ported/2.13.patch": backport})
     assert site.states() == {
         "merged": "upstream",
         "fixed": "upstream",

@@ -5,6 +5,8 @@ from __future__ import annotations
 import dataclasses
 import functools
 import re
+import zlib
+from collections.abc import Iterable
 
 import unidiff
 
@@ -27,6 +29,40 @@ def split(text: str) -> tuple[str, dict[str, str]]:
     """Cut a patch into the text before its diffs, and the diff of each path."""
     head, *parts = re.split(r"^(?=diff --git a/)", text, flags=re.MULTILINE)
     return head, {p.partition("\n")[0].rpartition(" b/")[2]: p for p in parts}
+
+
+def hunks(diff: str) -> dict[str, str]:
+    """The text of each hunk of a file's diff, by an id that ignores line numbers."""
+    parts = re.split(r"^(?=@@ )", diff, flags=re.MULTILINE)[1:]
+    bodies = (part.partition("\n")[2].encode() for part in parts)
+    return {f"{zlib.crc32(b):08x}": p for b, p in zip(bodies, parts, strict=True)}
+
+
+def of_hunks(path: str, parts: Iterable[str]) -> str:
+    ordered = sorted(
+        parts, key=lambda hunk: int(re.split("[-, ]+", hunk, maxsplit=2)[1])
+    )
+    return (
+        f"diff --git a/{path} b/{path}\n--- a/{path}\n+++ b/{path}\n{''.join(ordered)}"
+    )
+
+
+def creation(path: str, text: str) -> str:
+    """The diff that creates a file."""
+    head = f"diff --git a/{path} b/{path}\nnew file mode 100644\n"
+    if not (rows := [terminated(f"+{s}") for s in re.findall(r".*\n|.+", text)]):
+        return head
+    return (
+        f"{head}--- /dev/null\n+++ b/{path}\n@@ -0,0 +1,{len(rows)} @@\n{''.join(rows)}"
+    )
+
+
+def creates(diff: str) -> bool:
+    return diff.partition("\n")[2].startswith("new file mode")
+
+
+def terminated(row: str) -> str:
+    return row if row.endswith("\n") else f"{row}\n\\ No newline at end of file\n"
 
 
 @functools.lru_cache(maxsize=2048)

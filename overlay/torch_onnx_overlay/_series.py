@@ -5,16 +5,16 @@ from __future__ import annotations
 import dataclasses
 import functools
 import pathlib
+import re
 
 from packaging.version import Version
 
-from torch_onnx_overlay import _diffs, _messages, _settings, _upstreams
+from torch_onnx_overlay import _backports, _diffs, _messages, _settings, _upstreams
 
 
-def read(file: pathlib.Path) -> tuple[str, dict[str, str]]:
-    """A patch file's mail header and message, and its diff of each path."""
+def _read(file: pathlib.Path) -> str:
     try:
-        return _diffs.split(file.read_text(encoding="utf-8-sig"))
+        return file.read_text(encoding="utf-8-sig")
     except (OSError, UnicodeError) as error:
         raise _diffs.PatchError(f"{file.name} cannot be read: {error}") from error
 
@@ -40,7 +40,7 @@ class Series:
         return self.file.with_name("backports") / name
 
     def load(self, name: str) -> Patch:
-        return Patch(self, name, *read(self.patch_file(name)))
+        return Patch(self, name, *_diffs.split(_read(self.patch_file(name))))
 
 
 def every(root: pathlib.Path | None = None) -> tuple[Series, ...]:
@@ -85,10 +85,15 @@ class Patch:
         return next((f for v, f in self.backports().items() if v >= release), None)
 
     def sources_for(self, release: Version) -> dict[str, str]:
-        """A backport replaces the diffs of the files that it names, and no others."""
-        backport = self.backport_for(release)
-        if backport is None:
-            return self.sources
-        message, diffs = read(backport)
-        omitted = _messages.values(_messages.split(message)[1], "Omits")
-        return {p: d for p, d in (self.sources | diffs).items() if p not in omitted}
+        """The diffs of modules, after each backport down to the release's own."""
+        diffs = self.sources
+        for version, file in reversed(self.backports().items()):
+            if version >= release:
+                text = _read(file)
+                if "[PATCH] Backport of " in text:  # Whole files, until converted.
+                    omitted = re.findall(r"(?m)^Omits: (.*)", text)
+                    diffs = self.sources | _diffs.split(text)[1]
+                    diffs = {p: d for p, d in diffs.items() if p not in omitted}
+                else:
+                    diffs = _backports.apply(text, diffs)
+        return diffs

@@ -3,7 +3,7 @@
 import pytest
 
 from overlay.tests import toys
-from overlay_tools.patches import messages, store
+from overlay_tools.patches import messages, placement, store
 from overlay_tools.pr import lint
 from overlay_tools.running import releases
 
@@ -33,5 +33,5 @@ def test_git_am_takes_the_series_on_the_newest_release(series, tmp_path):
 def test_a_patch_is_ready_for_upstream(patch):
     message = messages.Message.parse(patch.message)
     assert message.body and message.values("Releases")
-    assert store.test_path(patch) in patch.diffs
+    assert placement.upstream_path(store.test_file(patch)) in patch.diffs
     assert lint.check(patch).problems == []

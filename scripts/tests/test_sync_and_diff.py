@@ -1,6 +1,9 @@
+import shutil
+
 import pytest
 
 from overlay.tests import toys
+from torch_onnx_overlay import _upstreams
 
 OLDER = toys.SOURCE.replace("def first():", "def first(old=None):")
 
@@ -100,3 +103,100 @@ def test_a_source_that_is_not_there_is_an_error(project):
     assert "git fetch failed" in project(
         "sync", "--pytorch-tests", "nowhere", fails=True
     )
+
+
+def test_backport_carries_a_patch_everywhere_and_stores_what_differs(project):
+    project.sync()
+    project.edit("last")
+    toys.git(project.vendor, "commit", "-qa", "--amend", "--no-edit")
+    project("diff")
+    for version in _upstreams.PYTORCH.tested[:-1]:
+        is_old = version in ("2.8.0", "2.9.0")
+        project.add_release("torch", version, OLDER if is_old else toys.SOURCE)
+    project("backport")
+    project("matrix", "--quick")
+    (backport,) = project.patches.glob("pytorch/backports/one/*")
+    assert backport.name == "2.9.patch"
+    assert "first" in backport.read_text() and "last" not in backport.read_text()
+
+    # An edit of the shared hunk reaches the old releases too.
+    core = (project.vendor / toys.CORE).read_text()
+    toys.write(
+        project.vendor, {toys.CORE: core.rpartition('"patched"')[0] + '"later"\n\n\n'}
+    )
+    toys.git(project.vendor, "commit", "-qa", "--amend", "--no-edit")
+    project("diff")
+    project.sync("--torch", "2.8")
+    core = (project.vendor / toys.CORE).read_text()
+    assert all(word in core for word in ("old=None", '"patched"', '"later"'))
+
+
+def test_a_pre_release_becomes_the_home_and_still_gets_later_edits(project):
+    module = "onnxscript/__init__.py"
+    change = toys.diff(module, toys.edited("first"))
+    patches = {"two": toys.patch(change, trailers="Releases: >=0.7.2")}
+    toys.write_series(project.patches, patches, "onnxscript")
+    nightly = _upstreams.ONNXSCRIPT.tested[-1]
+    project.add_release("onnxscript", nightly, toys.edited("first", "return 'theirs'"))
+    assert "two conflicts" in project("backport", "two", fails=True)
+    toys.write(project.vendor, {module: toys.edited("first", "return 'both'")})
+    project("backport", "--continue")
+    assert (project.vendor / module).read_text() == toys.edited("first")
+
+    toys.write(
+        project.vendor, {module: toys.edited("last", source=toys.edited("first"))}
+    )
+    toys.git(project.vendor, "commit", "-qa", "--fixup=HEAD^")
+    toys.git(
+        project.vendor,
+        "-c",
+        "sequence.editor=true",
+        "rebase",
+        "-i",
+        "--autosquash",
+        "stock",
+    )
+    project("diff")
+    project.sync("--onnxscript", nightly)
+    both = toys.edited("first", "return 'both'")
+    assert (project.vendor / module).read_text() == toys.edited("last", source=both)
+
+
+def test_patches_that_add_neighbouring_lines_apply_without_each_other(project):
+    project.sync()
+    for name in ("a", "b"):
+        other = (project.vendor / toys.OTHER).read_text()
+        other = other.replace("def third", f"{name} = 1\ndef third")
+        toys.write(project.vendor, {toys.OTHER: other})
+        project.commit(f"Add {name}\n\nName: {name}")
+    project("diff")
+    project("matrix", "--quick", "2.16")
+
+
+def test_an_edit_of_upstreams_test_is_kept_and_run_and_ours_is_added_to_it(project):
+    path, main = (
+        "test/onnx/exporter/test_api.py",
+        '\n\nif __name__ == "__main__":\n    pass\n',
+    )
+    test = "from torch.onnx import _core\n\n\ndef test_api():\n"
+    test += '    assert _core.first() == "stock"\n' + "    assert _core\n" * 3
+    checkout = project.upstream(test + main)
+    project.fetch_suites(checkout)
+    toys.write(project.vendor, {path: test.replace("stock", "patched") + main})
+    toys.git(project.vendor, "commit", "-qa", "--amend", "--no-edit")
+    ours = project.root / "upstream_tests/pytorch/test/onnx/exporter"
+    (ours / "test_api").mkdir()
+    (ours / "test_one.py").rename(ours / "test_api/test_one.py")
+    project("diff")
+    project("compare")
+
+    before = toys.snapshot(project.patches)
+    shutil.rmtree(project.root / "upstream_tests/suites")
+    project.sync()
+    project("diff")
+    assert toys.snapshot(project.patches) == before
+
+    toys.git(checkout, "am", project.patches / "pytorch/one.patch")
+    merged = (checkout / path).read_text()
+    assert merged.startswith(test.replace("stock", "patched") + "\n\nclass TestOne:")
+    assert merged.endswith(f'"the stock answer")\n{main}')

@@ -13,6 +13,15 @@ import pytest
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--events", type=pathlib.Path, help="the file to append to")
+    parser.addoption("--only-ids", type=pathlib.Path, help="a file of the tests to run")
+
+
+def pytest_collection_modifyitems(
+    config: pytest.Config, items: list[pytest.Item]
+) -> None:
+    if file := config.getoption("--only-ids"):
+        wanted = set(file.read_text(encoding="utf-8").splitlines())
+        items[:] = [item for item in items if item.nodeid in wanted]
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 import argparse
-import dataclasses
 import pathlib
 
-from packaging.version import Version
-
 from overlay_tools import ROOT, ToolError
-from overlay_tools.editing import vendor
-from overlay_tools.patches import catalogue, messages, store
-from torch_onnx_overlay import _series
+from overlay_tools.editing import revisions, vendor
+from overlay_tools.patches import catalogue, store
+from torch_onnx_overlay import _diffs, _series
 
-# The text that each file should have. None means that it should not exist.
-Files = dict[pathlib.Path, "str | None"]
+Files = revisions.Files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,32 +20,45 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    files: Files = {
-        p.series.patch_file(p.name): store.render(p) for p in store.patches()
-    }
+    if args.check:
+        return int(save(write=False))
+    save()
+    for patch in store.patches():
+        try:
+            store.test_file(patch)
+        except ToolError as error:
+            print(error)
+    return 0
+
+
+def save(*, write: bool = True) -> bool:
+    """Bring patches/ and the catalogue up to date, and return whether they were not."""
     record = vendor.Record.load()
     commits = _commits(record) if record else []
     behind = [c.name for c in commits if record and _is_behind(record, c)]
+    drifted = False
     if record:
-        for commit in commits:
-            if commit.name not in behind:
-                files |= _files_of(commit, record)
+        # A patch's context is chosen with its needs at hand, so they are written first.
         for series in store.SERIES:
-            files |= _series_files(series, commits, record)
-
-    drifted = _update(files, write=not args.check)
-    drifted |= _update({catalogue.PAGE: catalogue.render()}, write=not args.check)
+            files = _series_files(series, commits, record)
+            for commit in commits:
+                if commit.name not in behind and _series_of(commit) is series:
+                    drifted |= _update(_files_of(series, commit, record), write=write)
+            drifted |= _update(files, write=write)
+    others = [
+        p
+        for p in store.patches()
+        if p.name in behind or p.name not in {c.name for c in commits}
+    ]
+    drifted |= _update(
+        {p.series.patch_file(p.name): store.render(p) for p in others}, write=write
+    )
+    drifted |= _update({catalogue.PAGE: catalogue.render()}, write=write)
     if behind:
         print(f"newer than overlay/vendor (run scripts/sync): {', '.join(behind)}")
-    if args.check:
-        return int(drifted or bool(behind))
-
-    if record:
+    if record and write:
         _note_saved(record, commits, behind)
-    for patch in store.patches():
-        if not (test := store.test_file(patch)).exists():
-            print(f"{patch.name} has no test yet. Write {test.relative_to(ROOT)}")
-    return 0
+    return drifted or bool(behind)
 
 
 def _commits(record: vendor.Record) -> list[vendor.Commit]:
@@ -80,11 +89,11 @@ def _commits(record: vendor.Record) -> list[vendor.Commit]:
 
 
 def _series_of(commit: vendor.Commit) -> _series.Series:
-    for series in store.SERIES:
-        if commit.paths and all(map(series.upstream.owns, commit.paths)):
-            return series
+    found = [s for s in store.SERIES if any(map(s.upstream.owns, commit.paths))]
+    if len(found) == 1:
+        return found[0]
     folders = ", ".join(series.upstream.folder for series in store.SERIES)
-    raise ToolError(f"{commit.name} must change Python files under one of {folders}")
+    raise ToolError(f"{commit.name} must change modules under just one of {folders}")
 
 
 def _is_behind(record: vendor.Record, commit: vendor.Commit) -> bool:
@@ -101,61 +110,16 @@ def _is_behind(record: vendor.Record, commit: vendor.Commit) -> bool:
     return now != digest
 
 
-def _files_of(commit: vendor.Commit, record: vendor.Record) -> Files:
-    series = _series_of(commit)
-    file, release = series.patch_file(commit.name), record.release(series.upstream)
-    new = _series.Patch(series, commit.name, commit.message.head, {})
-    if not file.exists():
-        return {file: store.render(_with_diffs(new, commit, {}))}
-
-    old = store.load(series, commit.name)
-    if messages.Message.parse(old.message) == commit.message:
-        new = dataclasses.replace(new, message=old.message)
-    new = dataclasses.replace(new, diffs=old.sources)
-    served = old.sources_for(release)
-    if _with_diffs(new, commit, served).diffs == served:
-        return {file: store.render(new)}
-
-    edited = _with_diffs(new, commit, old.sources)
-    if release < store.home_release(new):
-        backport = series.backport_folder(new.name) / f"{release}.patch"
-        is_shadowed = any(newer > release for newer in old.backports())
-        is_needed = edited.diffs != old.sources or is_shadowed
-        text = store.render_backport(new, edited.diffs) if is_needed else None
-        return {file: store.render(new), backport: text}
-    return {file: store.render(edited)} | _older_releases(old, edited, release)
-
-
-def _with_diffs(
-    patch: _series.Patch, commit: vendor.Commit, known: dict[str, str]
-) -> _series.Patch:
-    """A known diff that still holds keeps its bytes, though its lines have moved."""
-    diffs = {
-        path: known[path]
-        if commit.is_made_by(path, known.get(path))
-        else commit.diff(path)
-        for path in commit.paths
-    }
-    return dataclasses.replace(patch, diffs=diffs)
-
-
-def _older_releases(old: _series.Patch, new: _series.Patch, release: Version) -> Files:
-    """On a move past the tested releases, those keep the diffs that they had."""
-    home = store.home_release(old)
-    if release > home:
-        folder = old.series.backport_folder(old.name)
-        return {
-            folder / f"{older}.patch": store.render_backport(
-                new, old.sources_for(older)
-            )
-            for older in {home, *old.backports()}
-        }
-    changed = {p for p, diff in new.sources.items() if diff != old.sources.get(p)}
-    for older in old.backports():
-        served = old.sources_for(older)
-        if stale := [p for p in changed if served.get(p) != old.sources.get(p)]:
-            print(f"{old.name}: edit the {older} backport too. It replaces {stale[0]}")
-    return {}
+def _files_of(
+    series: _series.Series, commit: vendor.Commit, record: vendor.Record
+) -> Files:
+    try:
+        return revisions.files(series, commit, record)
+    except _diffs.PatchError as error:
+        folder = series.backport_folder(commit.name).relative_to(ROOT)
+        raise ToolError(
+            f"{error}. Delete {folder}, and run scripts/backport."
+        ) from error
 
 
 def _series_files(
@@ -192,8 +156,7 @@ def _note_saved(
         if commit.name not in behind:
             digest = store.digest(store.load(_series_of(commit), commit.name))
             record.agreed[commit.name] = [digest, commit.fingerprint]
-            vendor.remember(commit, digest)
-    record.saved = vendor.head()
+    record.saved, record.merged = vendor.head(), []
     record.save()
 
 

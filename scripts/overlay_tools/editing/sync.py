@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import argparse
+import re
+from collections.abc import Collection
 
 from overlay_tools import ToolError, launch
-from overlay_tools.editing import vendor
-from overlay_tools.patches import messages, store
+from overlay_tools.editing import merging, vendor
+from overlay_tools.patches import messages, placement, store
 from overlay_tools.running import releases
 from overlay_tools.testing import suites
 from torch_onnx_overlay import _diffs, _planning, _series, _upstreams
@@ -24,6 +26,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             f"(default: the last source, or {upstream.repository})",
         )
     parser.add_argument("--no-tests", action="store_true", help="fetch no tests")
+    parser.add_argument(
+        "--only",
+        nargs="+",
+        metavar="NAME",
+        help="stop only for a conflict of these patches, and leave out any other's",
+    )
+    add_recovery_arguments(parser)
+
+
+def add_recovery_arguments(parser: argparse.ArgumentParser) -> None:
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument(
         "--continue",
@@ -41,31 +53,56 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     record = vendor.Record.load()
     if args.resume:
-        if record is None or record.stopped_at is None:
-            raise ToolError("no conflict is waiting")
-        _commit_resolution(record, store.find(record.stopped_at))
+        record = resume(record)
     else:
-        _refuse_unsaved(record, force=args.force)
+        refuse_unsaved(record, force=args.force)
         chosen = {
             u: releases.installation(u, vars(args)[u.distribution.replace("-", "_")])
             for u in _upstreams.ALL
         }
-        if not args.no_tests:
-            for upstream in suites.UPSTREAMS:
-                _fetch_tests(
-                    upstream, chosen[upstream], vars(args)[f"{upstream.name}_tests"]
-                )
-        record = vendor.start(chosen.values())
-    for patch in store.patches():
-        if patch.name not in record.states:
-            _apply(record, patch)
-            record.save()
+        for upstream in [] if args.no_tests else suites.UPSTREAMS:
+            _fetch_tests(
+                upstream, chosen[upstream], vars(args)[f"{upstream.name}_tests"]
+            )
+        only = args.only and [store.find(name).name for name in args.only]
+        record = build(chosen.values(), only and store.with_needs(*only))
 
     versions = ", ".join(f"{k} {v}" for k, v in record.versions.items())
     print(f"overlay/vendor holds {versions}, with {len(record.agreed)} patches.")
     if record.saved != vendor.head():
         print("Some were merged. Run scripts/diff to save them for this release.")
     return 0
+
+
+def build(
+    installations: Collection[releases.Installation],
+    wanted: list[str] | None,
+    *,
+    quiet: bool = False,
+) -> vendor.Record:
+    """Replace the tree by these releases and their tests, and apply the patches."""
+    found = filter(None, (suites.nearest(i.upstream, i.release) for i in installations))
+    tests = {path: file for suite in found for path, file in suite.editable().items()}
+    record = vendor.start(installations, tests)
+    record.wanted = wanted
+    return _apply_rest(record, quiet=quiet)
+
+
+def resume(record: vendor.Record | None) -> vendor.Record:
+    if record is None or record.stopped_at is None:
+        raise ToolError("no conflict is waiting")
+    _commit_resolution(record, store.find(record.stopped_at))
+    return _apply_rest(record, quiet=True)
+
+
+def _apply_rest(record: vendor.Record, *, quiet: bool) -> vendor.Record:
+    for patch in store.patches():
+        if patch.name not in record.states:
+            outcome = _apply(record, patch)
+            record.save()
+            if outcome and outcome.state is not _planning.State.APPLIED and not quiet:
+                print(f"{patch.name}: {outcome.state.value}, {outcome.reason}")
+    return record
 
 
 def _fetch_tests(
@@ -85,7 +122,7 @@ def _fetch_tests(
         print(f"upstream_tests/suites holds {upstream.name} {suite.release}'s tests.")
 
 
-def _refuse_unsaved(record: vendor.Record | None, *, force: bool) -> None:
+def refuse_unsaved(record: vendor.Record | None, *, force: bool) -> None:
     if record is None:
         if vendor.FOLDER.exists() and any(vendor.FOLDER.iterdir()):
             raise ToolError(
@@ -94,70 +131,79 @@ def _refuse_unsaved(record: vendor.Record | None, *, force: bool) -> None:
     elif not force and (vendor.is_dirty() or vendor.head() != record.saved):
         remedy = "Commit them there and run scripts/diff"
         if record.stopped_at:
-            remedy = f"Resolve {record.stopped_at} and run scripts/sync --continue"
+            remedy = f"Resolve {record.stopped_at} and use --continue"
         raise ToolError(
             f"overlay/vendor has unsaved edits. {remedy}, "
             "or set them aside with --force."
         )
 
 
-def _apply(record: vendor.Record, patch: _series.Patch) -> None:
+def _apply(record: vendor.Record, patch: _series.Patch) -> _planning.Outcome | None:
+    """The patch's outcome, or None if it had to be merged."""
     release = record.release(patch.series.upstream)
     try:
         outcome = _planning.decide(patch, release, vendor.read, vendor.states(record))
     except (_diffs.PatchError, ValueError) as mismatch:
-        record.stopped_at = patch.name
-        record.save()
-        if not _merge(patch, patch.sources_for(release)):
-            raise ToolError(
-                f"{patch.name} conflicts: {mismatch}\nIn overlay/vendor, resolve the "
-                "conflict markers, or apply and delete the .rej files:\n"
-                + vendor.run_git("status", "--short")
-                + "Then run scripts/sync --continue."
-            ) from mismatch
-        _commit_resolution(record, patch)
-        print(f"{patch.name}: merged")
-        return
+        outcome = _planning.Outcome(_planning.State.CONFLICT, str(mismatch))
+        if record.wanted is None or patch.name in record.wanted:
+            _merge(record, patch, outcome.reason)
+            return None
 
     record.states[patch.name] = outcome.state.value
-    if outcome.state is not _planning.State.APPLIED:
-        print(f"{patch.name}: {outcome.state.value}, {outcome.reason}")
-        return
-    was_saved = record.saved == vendor.head()
-    vendor.write(outcome.files)
-    vendor.remember(_commit(record, patch), store.digest(patch))
-    if was_saved:
-        record.saved = vendor.head()
+    if outcome.state is _planning.State.APPLIED:
+        vendor.write(outcome.files)
+        vendor.run_git("add", "--", *outcome.files)
+        commit = _commit(record, patch)
+        if not record.merged:
+            record.saved = commit.id
+    return outcome
 
 
-def _merge(patch: _series.Patch, diffs: dict[str, str]) -> bool:
-    """Apply what can be. A three-way merge needs a tree where it once matched."""
-    if commit := vendor.remembered(patch.name, store.digest(patch)):
-        return vendor.run_git.attempt("cherry-pick", "--no-commit", commit) is not None
-    for path, diff in diffs.items():
-        vendor.run_git.attempt("apply", "--reject", stdin=diff)
-        if vendor.read(path) is None:
-            vendor.write({f"{path}.rej": diff})
-    return False
+def _merge(record: vendor.Record, patch: _series.Patch, mismatch: str) -> None:
+    upstream = patch.series.upstream
+    record.stopped_at = patch.name
+    record.merged.append(patch.name)
+    record.save()
+    if not merging.merge(patch, record.release(upstream)):
+        version = record.versions[upstream.distribution]
+        raise ToolError(
+            f"{patch.name} conflicts on {upstream.distribution} {version}: {mismatch}\n"
+            "In overlay/vendor, resolve the conflict markers, or apply and delete the "
+            f".rej files:\n{vendor.run_git('status', '--short')}"
+            "Then run this command again with --continue."
+        )
+    _commit_resolution(record, patch)
+    print(f"{patch.name}: merged")
 
 
 def _commit_resolution(record: vendor.Record, patch: _series.Patch) -> None:
-    left = [str(f.relative_to(vendor.FOLDER)) for f in vendor.FOLDER.rglob("*.rej")]
-    marked = vendor.run_git.attempt("grep", "-l", "--untracked", "-E", "^(<{7}|>{7}) ")
-    if left := left + (marked or "").splitlines():
-        raise ToolError(f"still to resolve: {', '.join(left)}")
     vendor.run_git("add", "--all")
-    if vendor.is_dirty():
+    paths = vendor.run_git("diff", "--cached", "--name-only").splitlines()
+    marker = re.compile(r"^(<{7}|>{7}) ", re.MULTILINE)
+    left = [
+        p for p in paths if p.endswith(".rej") or marker.search(vendor.read(p) or "")
+    ]
+    if left:
+        raise ToolError(f"still to resolve: {', '.join(left)}")
+    if paths:
         _commit(record, patch)
         record.states[patch.name] = _planning.State.APPLIED.value
     else:
-        print(f"{patch.name}: nothing is left of it. It may want a Fixed-in trailer.")
+        print(f"{patch.name}: nothing is left of it. Give it Fixed-in or Fault-since.")
         record.states[patch.name] = _planning.State.UPSTREAM.value
     record.stopped_at = None
     record.save()
 
 
 def _commit(record: vendor.Record, patch: _series.Patch) -> vendor.Commit:
+    """Commit what is staged, with those edits of upstream's tests that apply."""
+    for path, diff in placement.edits(patch).items():
+        try:
+            vendor.write(_planning.apply_all({path: diff}, vendor.read))
+        except _diffs.PatchError:
+            record.unapplied.setdefault(patch.name, []).append(path)
+        else:
+            vendor.run_git("add", "--", path)
     commit = vendor.commit(messages.Message.parse(patch.message), patch.name)
     record.agreed[patch.name] = [store.digest(patch), commit.fingerprint]
     return commit

@@ -6,7 +6,6 @@ import dataclasses
 import functools
 import hashlib
 import json
-import os
 import pathlib
 import re
 from collections.abc import Collection, Mapping
@@ -19,10 +18,10 @@ from torch_onnx_overlay import _diffs, _installations, _planning, _upstreams
 
 FOLDER = ROOT / "overlay" / "vendor"
 _RECORD = FOLDER / ".git" / "overlay.json"
-# The user's git settings would change the diffs' bytes, and a bare machine has no name.
+# A bare machine has no name for git.
 run_git = git.Git(
     FOLDER,
-    {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_DIFF_OPTS": ""}
+    git.NO_SETTINGS
     | {f"GIT_{role}_NAME": "torch-onnx-overlay" for role in ("AUTHOR", "COMMITTER")}
     | {f"GIT_{role}_EMAIL": "" for role in ("AUTHOR", "COMMITTER")},
 )
@@ -40,6 +39,12 @@ class Record:
     # For each applied patch, `store.digest` and `Commit.fingerprint` when they agreed.
     agreed: dict[str, list[str]] = dataclasses.field(default_factory=dict)
     stopped_at: str | None = None
+    # The patches that had to be merged, and that scripts/diff has not saved since.
+    merged: list[str] = dataclasses.field(default_factory=list)
+    # For each patch, the tests of upstream's whose edits the tree could not take.
+    unapplied: dict[str, list[str]] = dataclasses.field(default_factory=dict)
+    # If not None, any other patch that conflicts is left out.
+    wanted: list[str] | None = None
 
     @classmethod
     def load(cls) -> Record | None:
@@ -72,7 +77,7 @@ class Commit:
         head, diffs = _diffs.split(run_git("format-patch", *options, "-1", self.id))
         return messages.Message.parse(head), diffs
 
-    @property
+    @functools.cached_property
     def message(self) -> messages.Message:
         return self._mail[0].with_trailer("Name")
 
@@ -80,7 +85,7 @@ class Commit:
     def paths(self) -> list[str]:
         return list(self._mail[1])
 
-    @property
+    @functools.cached_property
     def name(self) -> str:
         """The `Name` trailer, or else the subject's words."""
         message = self._mail[0]
@@ -95,26 +100,14 @@ class Commit:
             "\n".join([self.message.text, *lines]).encode()
         ).hexdigest()
 
-    def is_made_by(self, path: str, diff: str | None) -> bool:
-        """Whether the diff does to the file just what this commit does."""
-        try:
-            before = run_git.attempt("show", f"{self.id}^:{path}")
-            after = run_git.attempt("show", f"{self.id}:{path}")
-            return diff is not None and _diffs.apply(diff, before) == after
-        except _diffs.PatchError:
-            return False
-
-    def diff(self, path: str) -> str:
-        """The file's diff, with enough context for each hunk to match only once."""
-        for context in (3, 4, 5, 6, 8, 12, 20, 50, 10**6):
-            text = run_git("diff", f"-U{context}", f"{self.id}^", self.id, "--", path)
-            if "\ndeleted file mode" in text:
-                raise ToolError(f"{self.name} deletes {path}, which the hook cannot do")
-            # Blob ids would change whenever an earlier patch does.
-            text = re.sub(r"^index .*\n", "", text, count=1, flags=re.MULTILINE)
-            if self.is_made_by(path, text):
-                return text
-        raise ToolError(f"{self.name} changes {path}, but none of its lines")
+    def texts(self, path: str) -> tuple[str | None, str]:
+        """The file before and after the commit."""
+        before, after = (text_at(id, path) for id in (f"{self.id}^", self.id))
+        if after is None:
+            raise ToolError(f"{self.name} deletes {path}, which the hook cannot do")
+        if before == after:
+            raise ToolError(f"{self.name} changes {path}, but none of its lines")
+        return before, after
 
 
 def head() -> str:
@@ -130,6 +123,11 @@ def commits(record: Record) -> list[Commit]:
     return list(map(Commit, ids))
 
 
+@functools.lru_cache(maxsize=256)
+def text_at(commit_id: str, path: str) -> str | None:
+    return run_git.attempt("show", f"{commit_id}:{path}")
+
+
 def read(path: str) -> str | None:
     return _installations.read_source(FOLDER / path)
 
@@ -141,25 +139,18 @@ def write(files: Mapping[str, str]) -> None:
 
 
 def commit(message: messages.Message, name: str) -> Commit:
-    run_git("add", "--all")
+    """Commit what is staged."""
     author = (f"--author={message.author}", f"--date={message.date}")
     text = message.with_trailer("Name", name).text
     run_git("commit", *author, "--cleanup=verbatim", "--file=-", stdin=text)
     return Commit(head())
 
 
-def remember(commit: Commit, digest: str) -> None:
-    """Keep the commit, as the base of a three-way merge onto another release."""
-    run_git("update-ref", f"refs/patches/{commit.name}/{digest}", commit.id)
-
-
-def remembered(name: str, digest: str) -> str | None:
-    found = run_git.attempt("rev-parse", "--verify", f"refs/patches/{name}/{digest}")
-    return found and found.strip()
-
-
-def start(installations: Collection[_installations.Installation]) -> Record:
-    """Replace the tree by stock modules. The reflog of `backup` keeps the old one."""
+def start(
+    installations: Collection[_installations.Installation],
+    tests: Mapping[str, pathlib.Path],
+) -> Record:
+    """Replace the tree by stock files. The reflog of `backup` keeps the old one."""
     if _RECORD.exists():
         for operation in ("rebase", "cherry-pick"):
             run_git.attempt(operation, "--quit")
@@ -178,7 +169,7 @@ def start(installations: Collection[_installations.Installation]) -> Record:
     run_git("symbolic-ref", "HEAD", "refs/heads/patched")
     run_git("update-ref", "-d", "refs/heads/patched")
 
-    stock = {}
+    stock = dict(tests)
     for found in installations:
         package = found.root / found.upstream.package
         for file in package.rglob("*.py"):

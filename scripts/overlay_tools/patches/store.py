@@ -4,22 +4,16 @@ from __future__ import annotations
 
 import hashlib
 import pathlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from packaging.version import Version
 
 from overlay_tools import ROOT, ToolError
-from overlay_tools.patches import messages
+from overlay_tools.patches import placement
 from torch_onnx_overlay import _diffs, _installations, _planning, _series
 
 SERIES = _series.every(ROOT / "patches")
-TESTS = ROOT / "upstream_tests"
-_TEST_PATHS = {
-    "pytorch": "test/onnx/exporter/test_{}.py",
-    "onnxscript": "tests/regressions/{}_test.py",
-    "onnx-ir": "src/onnx_ir/{}_test.py",
-    "torchvision": "test/test_{}.py",
-}
+TESTS = placement.TESTS
 
 
 def load(series: _series.Series, name: str) -> _series.Patch:
@@ -77,16 +71,11 @@ def home_release(patch: _series.Patch) -> Version:
 
 
 def digest(patch: _series.Patch) -> str:
-    """Changes with the message, the diffs of modules and the backports."""
+    """Changes with the message, the backports, and all diffs but its own test's."""
     backports = (f.read_text(encoding="utf-8") for f in patch.backports().values())
-    text = "".join([patch.message, *patch.sources.values(), *backports])
+    diffs = patch.sources | placement.edits(patch)
+    text = "".join([patch.message, *diffs.values(), *backports])
     return hashlib.sha256(text.encode()).hexdigest()
-
-
-def test_path(patch: _series.Patch) -> str:
-    """Where a patch's test goes in upstream's repository."""
-    pattern = _TEST_PATHS[patch.series.upstream.name]
-    return pattern.format(patch.name.replace("-", "_"))
 
 
 def test_id(file: pathlib.Path) -> str:
@@ -96,30 +85,14 @@ def test_id(file: pathlib.Path) -> str:
 
 def test_file(patch: _series.Patch) -> pathlib.Path:
     """The editable copy of a patch's test."""
-    return TESTS / patch.series.upstream.name / test_path(patch)
+    if (file := placement.find(patch)) is None:
+        folder = TESTS.relative_to(ROOT) / patch.series.upstream.name
+        wanted = " or ".join(placement.file_names(patch)[:2])
+        raise ToolError(f"{patch.name} has no test yet. Write {wanted} under {folder}")
+    return file
 
 
 def render(patch: _series.Patch) -> str:
     """A patch file's text, with the test as it now is in upstream_tests/."""
-    diffs = patch.sources
-    if (test := test_file(patch)).exists():
-        path, lines = test_path(patch), test.read_text(encoding="utf-8").split("\n")
-        lines = lines[:-1] if lines[-1] == "" else lines
-        diffs[path] = (
-            f"diff --git a/{path} b/{path}\nnew file mode 100644\n"
-            f"--- /dev/null\n+++ b/{path}\n@@ -0,0 +1,{len(lines)} @@\n"
-        ) + "".join(f"+{line}\n" for line in lines)
-    return _join(patch.message, diffs)
-
-
-def render_backport(patch: _series.Patch, diffs: Mapping[str, str]) -> str:
-    """A backport that turns the patch's diffs into `diffs`, and repeats none."""
-    message = messages.Message.parse(patch.message)
-    omitted = tuple(("Omits", path) for path in patch.sources if path not in diffs)
-    subject = f"Backport of {patch.name}"
-    head = messages.Message(message.author, message.date, subject, "", omitted).head
-    return _join(head, {p: d for p, d in diffs.items() if d != patch.sources.get(p)})
-
-
-def _join(head: str, diffs: Mapping[str, str]) -> str:
-    return head + "".join(diffs[path] for path in sorted(diffs))
+    diffs = patch.sources | placement.diffs(patch)
+    return patch.message + "".join(diffs[path] for path in sorted(diffs))

@@ -11,7 +11,7 @@ import sys
 import tempfile
 
 from overlay_tools import ToolError
-from overlay_tools.patches import store
+from overlay_tools.patches import placement, store
 from overlay_tools.running import releases
 from overlay_tools.testing import suites
 from torch_onnx_overlay import _diffs, _series
@@ -100,10 +100,10 @@ def _before_and_after(patch: _series.Patch) -> dict[str, tuple[str, str]]:
     found = releases.installation(patch.series.upstream, store.home_version(patch))
     needs = releases.plan([found], store.with_needs(patch.name)[:-1]).sources
     versions = {}
-    for path, diff in _diffs.split(store.render(patch))[1].items():
-        before = needs.get(path) or (
-            found.read(path) if path in patch.sources else None
-        )
+    if test := placement.find(patch):
+        versions[placement.upstream_path(test)] = ("", test.read_text(encoding="utf-8"))
+    for path, diff in patch.sources.items():
+        before = needs.get(path) or found.read(path)
         versions[path] = (before or "", _diffs.apply(diff, before) or "")
     return versions
 

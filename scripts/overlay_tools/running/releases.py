@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import importlib.metadata
 import pathlib
 from collections.abc import Collection, Iterable
@@ -21,10 +22,13 @@ def installation(upstream: _upstreams.Upstream, release: str | None) -> Installa
     return _at(upstream, environments.unpacked(upstream.distribution, release))
 
 
+@functools.cache
 def at_hand(upstream: _upstreams.Upstream) -> list[Installation]:
-    """The tested releases that need no download."""
+    """The tested releases that need no download, oldest first."""
     folders = (environments.sources(upstream.distribution, v) for v in upstream.tested)
-    return [_at(upstream, f) for f in folders if environments.is_unpacked(f)]
+    found = [_at(upstream, f) for f in folders if environments.is_unpacked(f)]
+    found += filter(None, [_installations.installed(upstream)])
+    return sorted({one.release: one for one in found}.values(), key=lambda i: i.release)
 
 
 def _at(upstream: _upstreams.Upstream, root: pathlib.Path) -> Installation:
@@ -39,3 +43,9 @@ def plan(
     skipped = _planning.Outcome(_planning.State.SKIPPED, "not chosen")
     others = [name for name in store.names() if only is not None and name not in only]
     return _planning.Plan(store.SERIES, found, dict.fromkeys(others, skipped))
+
+
+def before(whole: _planning.Plan, name: str) -> _planning.Reader:
+    """Reads the modules as a patch of the plan found them."""
+    order = list(whole.outcomes)
+    return plan(whole.installations.values(), order[: order.index(name)]).read

@@ -96,23 +96,25 @@ def compare(
         if states[p.name] is not _State.UNSUPPORTED
         and p.series.upstream in plan.installations
     ]
-    if untested := [file for file in files if not file.exists()]:
-        raise ToolError(f"a patch lacks its test: {untested[0].relative_to(ROOT)}")
     files += [file for suite in found for file in suite.test_files(slow=slow)]
     tests, options = _selection(files, pytest_arguments)
 
     roots = [root for suite in found for root in suite.import_roots]
     names = [p.name for p in applied]
-    stock, overlaid = (testruns.Run(p, output, roots, options) for p in (None, names))
     print(f"Running the tests. Their logs grow in {output}", file=sys.stderr)
-    if overlaid_first:
-        after = overlaid(tests, jobs)
-        before = stock([id for id, r in after.items() if r.outcome == "failed"], 1)
-    else:
-        with concurrent.futures.ThreadPoolExecutor(min(jobs, 2)) as pool:
-            before, after = pool.map(
-                lambda run: run(tests, max(1, jobs // 2)), (stock, overlaid)
-            )
+    with suites.edited(found, applied) as (folder, left_out):
+        notes += left_out
+        stock = testruns.Run(None, output, roots, options)
+        overlaid = testruns.Run(names, output, roots, options, store.test_id(folder))
+        if overlaid_first:
+            after = overlaid(tests, jobs)
+            failed = [id for id, result in after.items() if result.outcome == "failed"]
+            before = stock(failed, 1, if_present=True)
+        else:
+            with concurrent.futures.ThreadPoolExecutor(min(jobs, 2)) as pool:
+                before, after = pool.map(
+                    lambda run: run(tests, max(1, jobs // 2)), (stock, overlaid)
+                )
 
     changes = {part: p.name for p in applied for part in p.values("Changes-test")}
     judged = comparison.judge(before, after, changes, stock_ran_all=not overlaid_first)

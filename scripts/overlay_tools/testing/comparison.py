@@ -65,7 +65,7 @@ def _verdict(stock: str, overlaid: str) -> str:
         return "pass" if stock == "not run" else "fixed"
     if overlaid == "skipped":
         return "skipped"
-    return "broken" if stock == "skipped" else "same-fail"
+    return "broken" if stock in ("skipped", "not run") else "same-fail"
 
 
 @dataclasses.dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import os
 import pathlib
@@ -9,13 +10,14 @@ import re
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Collection, Iterable, Iterator
 
 from packaging.version import Version
 
 from overlay_tools import ToolError, git
-from overlay_tools.patches import store
+from overlay_tools.patches import placement, store
 from overlay_tools.running import environments
-from torch_onnx_overlay import _installations, _upstreams
+from torch_onnx_overlay import _diffs, _installations, _series, _upstreams
 
 FOLDER = store.TESTS / "suites"
 CONDA = "conda-forge"
@@ -67,7 +69,7 @@ _LAYOUTS = {
             "onnxscript/rewriter/ort_fusions/**/*_test.py",
             "tests/function_libs/torch_lib/ops_test.py",
         ),
-        helpers=("tests/**/*.py", "pyproject.toml"),
+        helpers=("tests/**/*.py", "onnxscript/**/*_test.py", "pyproject.toml"),
         import_roots=(".",),
     ),
 }
@@ -90,6 +92,29 @@ class Suite:
             self.folder / root for root in _LAYOUTS[self.upstream.name].import_roots
         ]
 
+    def editable(self) -> dict[str, pathlib.Path]:
+        """Its Python files, by their paths in upstream's repository."""
+        files = self.folder.rglob("*.py")
+        return {file.relative_to(self.folder).as_posix(): file for file in files}
+
+    def copy_with(
+        self, folder: pathlib.Path, patches: Iterable[_series.Patch]
+    ) -> list[str]:
+        """Copy it with the patches' edits, and name each that it cannot take."""
+        shutil.copytree(self.folder, folder, ignore=shutil.ignore_patterns("*.pyc"))
+        notes = []
+        for patch in (p for p in patches if p.series.upstream is self.upstream):
+            for path, diff in placement.edits(patch).items():
+                try:
+                    text = _diffs.apply(diff, _installations.read_source(folder / path))
+                except _diffs.PatchError as error:
+                    notes.append(
+                        f"{patch.name}'s edit of {path} was left out: {error}."
+                    )
+                else:
+                    (folder / path).write_text(text or "", encoding="utf-8")
+        return notes
+
     def test_files(self, *, slow: bool) -> list[pathlib.Path]:
         layout = _LAYOUTS[self.upstream.name]
         files = _matches(self.folder, layout.tests + layout.slow_tests)
@@ -103,6 +128,19 @@ def nearest(upstream: _upstreams.Upstream, release: Version) -> Suite | None:
     found = sorted((Suite(upstream, f) for f in folders), key=lambda s: s.release)
     older = [suite for suite in found if suite.release <= release]
     return older[-1] if older else next(iter(found), None)
+
+
+@contextlib.contextmanager
+def edited(
+    found: Iterable[Suite], patches: Collection[_series.Patch]
+) -> Iterator[tuple[pathlib.Path, list[str]]]:
+    """A stand-in for FOLDER with the patches' edits, and notes on those left out."""
+    FOLDER.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="edited_", dir=FOLDER) as scratch:
+        folder, notes = pathlib.Path(scratch), []
+        for suite in found:
+            notes += suite.copy_with(folder / suite.folder.relative_to(FOLDER), patches)
+        yield folder, notes
 
 
 def upstream_file(

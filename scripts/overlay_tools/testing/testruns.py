@@ -6,6 +6,7 @@ import dataclasses
 import json
 import os
 import pathlib
+import re
 from collections.abc import Sequence
 
 from overlay_tools import ROOT, ToolError
@@ -26,29 +27,43 @@ class Run:
     output: pathlib.Path
     import_roots: Sequence[pathlib.Path]
     options: Sequence[str]
+    # A folder of upstream_tests/ that stands in for suites/, under the same test ids.
+    suites: str = "suites"
 
     @property
     def mode(self) -> str:
         return "stock" if self.patches is None else "overlaid"
 
-    def __call__(self, tests: Sequence[str], workers: int) -> dict[str, Result]:
-        """Each test's result, by id. `tests` are paths or ids in upstream_tests/."""
+    def __call__(
+        self, tests: Sequence[str], workers: int, *, if_present: bool = False
+    ) -> dict[str, Result]:
+        """Each test's result, by id. `tests` are paths or ids in upstream_tests/.
+
+        With `if_present`, an id that its file does not have is no error.
+        """
         if not tests:
             return {}
         events = self.output / f"{self.mode}.jsonl"
         log, listing = events.with_suffix(".log"), events.with_suffix(".txt")
         events.write_text("")
-        listing.write_text("\n".join(tests), encoding="utf-8")
+        options = list(map(self._moved, self.options))
+        if if_present:
+            ids = events.with_suffix(".ids")
+            ids.write_text("\n".join(map(self._moved, tests)), encoding="utf-8")
+            options.append(f"--only-ids={ids}")
+            tests = sorted({id.partition("::")[0] for id in tests})
+        listing.write_text("\n".join(map(self._moved, tests)), encoding="utf-8")
         command = [
             *("-m", "pytest", f"@{listing}", "-q", "--tb=short"),
             *("-c", str(store.TESTS / "pytest.ini"), "--continue-on-collection-errors"),
             *("-p", "upstream_tests.harness.recorder", f"--events={events}"),
             # Even one worker is a process of its own, which xdist restarts on a crash.
             *(f"--numprocesses={workers}", "--max-worker-restart=1000"),
-            *self.options,
+            *options,
         ]
         mode = children.STOCK if self.patches is None else children.only(self.patches)
-        paths = [*self.import_roots, environments.variables()["PYTHONPATH"]]
+        roots = (store.TESTS / self._moved(store.test_id(r)) for r in self.import_roots)
+        paths = [*roots, environments.variables()["PYTHONPATH"]]
         with log.open("w", encoding="utf-8") as out:
             code = children.run(
                 mode,
@@ -62,6 +77,9 @@ class Run:
             tail = "\n".join(log.read_text("utf-8").strip().splitlines()[-8:])
             raise ToolError(f"the {self.mode} run ended early; see {log}\n{tail}")
         return self._read(events)
+
+    def _moved(self, argument: str) -> str:
+        return re.sub(r"(^|=)suites/", rf"\1{self.suites}/", argument)
 
     def _read(self, file: pathlib.Path) -> dict[str, Result]:
         events = list(map(json.loads, file.read_text("utf-8").splitlines()))
@@ -80,9 +98,9 @@ class Run:
                 )
 
         results: dict[str, Result] = {}
-        for event in events:
+        for event in (event for event in events if "id" in event):
+            id = re.sub(f"^{self.suites}/", "suites/", event["id"])
             # A test has several reports: set-up, subtests, call and tear-down.
-            earlier = results.get(event.get("id"))
-            if "id" in event and not (earlier and earlier.outcome == "failed"):
-                results[event["id"]] = Result(event["outcome"], event["message"])
+            if id not in results or results[id].outcome != "failed":
+                results[id] = Result(event["outcome"], event["message"])
         return results
