@@ -12,6 +12,7 @@ from torch_onnx_overlay.conformance import (
     Inputs,
     _archive,
     _sizes,
+    _state,
     record,
 )
 
@@ -81,6 +82,12 @@ def test_nested_unnamed_and_int_specs(path, either_binder):
         *(("d_a_0", (3,)), ("d_a_1", (2,)), ("k", ()), ("rest_0", (3,)))
     ]
     assert inputs[2].numpy() == 9
+
+
+def test_an_argument_without_a_spec_is_static(path, either_binder):
+    args, specs = ([torch.ones(2)], torch.ones(3)), {"y": {0: "n"}}
+    record(Apply(lambda x, y: y), args, path, dynamic_shapes=specs, sizes=[{"n": 5}])
+    assert shapes(path)[1] == [(2,), (5,)]
 
 
 def test_keywords_out_of_order_get_their_own_specs(path, either_binder):
@@ -178,6 +185,7 @@ def test_weights_attributes_and_the_random_state_are_left_alone(path, fails):
     assert (model.scale.data_ptr(), random_state(model)) == (address, state)
 
 
+@pytest.mark.skipif(not _state._CAN_WATCH, reason="this torch copies every weight")
 def test_only_a_weight_that_is_written_to_is_copied(path, monkeypatch):
     clone, copied = torch.UntypedStorage.clone, []
     monkeypatch.setattr(
@@ -193,7 +201,7 @@ def test_only_a_weight_that_is_written_to_is_copied(path, monkeypatch):
     [
         lambda: Apply(lambda x: torch.cond(x.sum() > 0, torch.sin, torch.cos, (x,))),
         lambda: torch.compile(torch.nn.Linear(4, 2), backend="eager", fullgraph=True),
-        lambda: torch.nn.Sequential(torch.nn.LazyLinear(2)),
+        lambda: torch.nn.Sequential(torch.nn.LazyLinear(2), torch.nn.LazyBatchNorm1d()),
         lambda: torch.nn.TransformerEncoderLayer(4, 2, 8, batch_first=True),
         lambda: torch.nn.GRU(4, 2),
         lambda: torch.nn.utils.spectral_norm(torch.nn.Linear(4, 2)),

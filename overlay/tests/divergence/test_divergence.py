@@ -105,7 +105,7 @@ def test_the_model_and_its_inputs_are_left_alone():
     class Model(torch.nn.Module):
         def __init__(self):
             super().__init__()
-            self.weight = torch.nn.Parameter(torch.ones(3), requires_grad=False)
+            self.weight = torch.nn.Buffer(torch.ones(3))
 
         def forward(self, x):
             return x.add_(1) * self.weight.mul_(2)

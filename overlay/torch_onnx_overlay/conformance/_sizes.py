@@ -138,6 +138,7 @@ def _as_torch_export_binds(
     arguments = export._combine_args(model, args, kwargs)
     if isinstance(specs, dict):
         values: Any = dict(arguments)
+        specs = export._tree_map_with_path(lambda *_: None, values) | specs
     else:
         values, specs = list(arguments.values()), list(specs)
     found: list[Any] = []

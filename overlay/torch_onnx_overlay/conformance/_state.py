@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch.nn.parameter import is_lazy
 from torch.utils import _python_dispatch, _pytree
 
 from . import _inputs
@@ -21,15 +22,19 @@ _CONTAINERS = (dict, list, set, collections.deque)
 _SHARED = (type, types.ModuleType, types.FunctionType, logging.Logger)
 # Enough for a cache and its layers, and short of a trainer's data sets.
 _OBJECT_DEPTH = 2
+# On older releases torch.cond fails under a dispatch mode, so every weight is copied.
+_CAN_WATCH = all(
+    hasattr(_python_dispatch.TorchDispatchMode, name)
+    for name in ("supports_higher_order_operators", "ignore_compile_internals")
+)
 
 
 def call(model: torch.nn.Module, inputs: _inputs.Inputs) -> Any:
     """Return what the model answers, and undo what it did to itself and its inputs."""
     with torch.no_grad():
         # Kernels such as batch norm's write to buffers without declaring it.
-        args, kwargs, buffers = _cloned(
-            (inputs.args, dict(inputs.kwargs), dict(model.named_buffers()))
-        )
+        buffers = {n: b.clone() for n, b in model.named_buffers() if not is_lazy(b)}
+        args, kwargs = _cloned((inputs.args, dict(inputs.kwargs)))
         with preserved(model):
             result = torch.func.functional_call(model, buffers, args, kwargs)
             return _cloned(result)  # it may be a view of what is about to be restored
@@ -46,12 +51,15 @@ def preserved(model: torch.nn.Module) -> Iterator[None]:
     contents = [(part, _items(part)) for part in parts if isinstance(part, _CONTAINERS)]
     tensors = [(part, part.data, _header(part)) for part in parts if _dense(part)]
     writes = _Writes({_address(tensor) for tensor, _, _ in tensors})
+    if not _CAN_WATCH:
+        for tensor, _, _ in tensors:
+            writes.save(tensor)
     try:
-        with writes:
+        with writes if _CAN_WATCH else contextlib.nullcontext():
             yield
     finally:
         for storage, values in writes.saved.values():
-            storage.resize_(len(values)).copy_(values)
+            _write_back(storage, values)
         for tensor, data, header in tensors:
             if _header(tensor) != header:
                 tensor.data, tensor.requires_grad = data, header[0]
@@ -100,19 +108,31 @@ class _Writes(_python_dispatch.TorchDispatchMode):
             if parameter.alias_info and parameter.alias_info.is_write:
                 given = args[position : position + 1] or kwargs.get(parameter.name)
                 for tensor in filter(_dense, _pytree.tree_leaves(given)):
-                    self._save(tensor)
+                    self.save(tensor)
         return operator(*args, **kwargs)
 
-    def _save(self, tensor: torch.Tensor) -> None:
+    def save(self, tensor: torch.Tensor) -> None:
         if (key := _address(tensor)) in self._watched and key not in self.saved:
             storage = tensor.untyped_storage()
             self.saved[key] = storage, storage.clone()
 
 
+def _write_back(storage: torch.UntypedStorage, values: torch.UntypedStorage) -> None:
+    if len(storage) != len(values):
+        storage.resize_(len(values))
+    now, before = (
+        torch.empty(0, dtype=torch.uint8, device=s.device).set_(s)
+        for s in (storage, values)
+    )
+    if not now.equal(before):  # what has not changed may be mapped read-only
+        storage.copy_(values)
+
+
 def _dense(value: Any) -> bool:
     return (
         isinstance(value, torch.Tensor)
-        and not value.is_nested
+        and not (value.is_nested or value.is_meta)
+        and not _python_dispatch.is_traceable_wrapper_subclass(value)
         and torch._C._has_storage(value)
     )
 
@@ -136,9 +156,9 @@ def _parts(value: Any, depth: int, seen: set[int]) -> Iterator[Any]:
     held = _items(value) if isinstance(value, (*_CONTAINERS, tuple)) else []
     if isinstance(value, torch.nn.Module):
         # A lazy module's first call creates its weights, and they have to stay.
-        is_lazy = any(map(torch.nn.parameter.is_lazy, value.parameters(recurse=False)))
+        waits = any(map(is_lazy, [*value.parameters(False), *value.buffers(False)]))
         held, depth = (
-            list(value.children()) if is_lazy else [vars(value)],
+            list(value.children()) if waits else [vars(value)],
             _OBJECT_DEPTH,
         )
     elif depth and isinstance(getattr(value, "__dict__", None), dict):
