@@ -111,7 +111,7 @@ class _Server:
         return notes + self.plan.unknown_names_notes()
 
     def _announcement(self) -> list[str]:
-        count = list(self.plan.states.values()).count("applied")
+        count = sum(state == "applied" for state in self.plan.states.values())
         return [
             f"torch-onnx-overlay is on, with {count} patches. "
             "Set TORCH_ONNX_OVERLAY=0 to turn it off.",

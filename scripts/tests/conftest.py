@@ -5,6 +5,7 @@ import pytest
 from overlay.tests import toys
 from torch_onnx_overlay import _upstreams
 
+TRAILERS = "Kind: wrong-result\nReleases: >=2.8\nUpstream: ready"
 ONE_TEST = """from torch.onnx import _core
 
 
@@ -30,7 +31,7 @@ class Project:
             toys.install(folder / "site", name, version)
             self.add_release(name, version)
         first = toys.diff(toys.CORE, toys.edited("first"))
-        toys.write_series(self.patches, {"one": toys.patch(first)})
+        toys.write_series(self.patches, {"one": toys.patch(first, trailers=TRAILERS)})
         self.write_test("one", ONE_TEST)
         self("diff")
 
@@ -60,6 +61,11 @@ class Project:
 
     def sync(self, *arguments, fails=False):
         return self("sync", "--no-tests", *arguments, fails=fails)
+
+    def reword(self, old, new):
+        file = self.patches / "pytorch/one.patch"
+        assert old in file.read_text()
+        file.write_text(file.read_text().replace(old, new))
 
     def edit(self, function, statement='return "patched"'):
         source = toys.edited(function, statement, (self.vendor / toys.CORE).read_text())

@@ -71,3 +71,14 @@ def test_a_named_patch_is_proved_or_can_be_retired(project):
     add_patch(project, "return 'unseen by its test'")
     assert "all pass with one alone" in project("compare", "--patch", "one")
     assert "bad can be retired" in project("compare", "--patch", "bad", fails=True)
+
+
+@pytest.mark.parametrize("options", [[], ["--overlaid-first", "--errors"]])
+def test_an_error_trailer_must_quote_a_stock_failure(project, options):
+    project.reword("Kind:", "Error: the stock answer\nError: _core.first()\nKind:")
+    notes = [
+        s for s in project("compare", *options, fails=True).splitlines() if "Error" in s
+    ]
+    assert notes == [
+        "one: no stock failure of its tests shows its Error: _core.first()"
+    ]

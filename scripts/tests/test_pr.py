@@ -75,3 +75,31 @@ class ATest:
     cut = reproductions.cut(source, "ATest", "test_a_b_size_2")
     assert all(word in cut for word in ("import os", "helper", "check", "test_a_b"))
     assert not any(word in cut for word in ("json", "unused", "test_a("))
+
+
+def test_a_design_goes_to_an_issue_first_and_a_backport_nowhere(project, pr):
+    project.reword("Upstream: ready", "Upstream: discuss, it changes a default")
+    pr()
+    files = toys.snapshot(project.root / "build/pr/one")
+    assert "pull-request.md" not in files
+    assert b"## To decide\n\n> it changes a default" in files["issue.md"]
+    project.reword("discuss,", "never,")
+    assert "is not for upstream: it changes" in pr(fails=True)
+
+
+def test_the_sending_order_puts_needs_before_graver_patches(project):
+    def patch(function, kind, rest="Upstream: ready"):
+        change = toys.diff(toys.CORE, toys.edited(function))
+        return toys.patch(change, trailers=f"Kind: {kind}\n{rest}")
+
+    patches = {
+        "crash": patch("first", "export-error"),
+        "slow": patch("second", "speed"),
+        "wrong": patch("third", "wrong-result", "Needs: slow\nUpstream: ready"),
+        "design": patch("last", "wrong-result", "Upstream: discuss, it is large"),
+    }
+    toys.write_series(project.patches, patches)
+    output = project("pr")
+    rows = [line.split()[1] for line in output.splitlines() if line.startswith("|")]
+    assert rows[2:] == ["slow", "wrong", "crash"]
+    assert "3 of 4 patches are ready" in output

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 import json
 import pathlib
 import re
 import sys
+import types
 
 import pytest
 
@@ -14,6 +16,7 @@ import pytest
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--events", type=pathlib.Path, help="the file to append to")
     parser.addoption("--only-ids", type=pathlib.Path, help="a file of the tests to run")
+    parser.addoption("--operators", help="the translations whose OpInfo tests to run")
 
 
 def pytest_collection_modifyitems(
@@ -22,6 +25,26 @@ def pytest_collection_modifyitems(
     if file := config.getoption("--only-ids"):
         wanted = set(file.read_text(encoding="utf-8").splitlines())
         items[:] = [item for item in items if item.nodeid in wanted]
+    if names := config.getoption("--operators"):
+        items[:] = [item for item in items if _is_wanted(item, names)]
+
+
+def _is_wanted(item: pytest.Item, operators: str) -> bool:
+    if item.path.name != "ops_test.py":
+        return True
+    tested = re.fullmatch(r"test_\w*opinfo__(\w+)_cpu_\w+", item.name)
+    data = item.module.ops_test_data  # type: ignore[attr-defined]
+    return tested is not None and tested[1] in _entries(data, operators)
+
+
+@functools.cache
+def _entries(data: types.ModuleType, operators: str) -> set[str]:
+    """The OpInfo entries of these translations, as tests are named after them."""
+    return {
+        entry.op_info_name.replace(".", "_")
+        for entry in data.TESTED_TORCHLIB_OPS
+        if entry.op.__name__ in operators.split(",")
+    }
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -70,5 +93,15 @@ class _Results:
         chain = getattr(report.longrepr, "chain", ())
         causes = [crash.message for _, crash, _ in chain if crash]
         text = causes[0] if causes else report.longreprtext[-300:]
-        message = " ".join(re.sub(r"\x1b\[\d+m", "", text).split())[:300]
-        _append(self._file, id=report.nodeid, outcome=outcome, message=message)
+        said = [*causes, report.capstderr, report.caplog] if outcome == "failed" else []
+        _append(
+            self._file,
+            id=report.nodeid,
+            outcome=outcome,
+            message=_plain(text)[:300],
+            text=_plain(" ".join([text, *said])),
+        )
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.sub(r"\x1b\[\d+m", "", text).split())

@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
         wanted = record.wanted or store.names()
     else:
         sync.refuse_unsaved(record, force=args.force)
-        wanted = store.with_needs(*_expanded(args.names or store.names()))
+        wanted = store.with_needs(*store.expanded(args.names))
 
     usual = {u: releases.installation(u, None) for u in _upstreams.ALL}
     for found in _releases(wanted):
@@ -41,12 +41,6 @@ def run(args: argparse.Namespace) -> int:
         raise ToolError("\n".join(["these still conflict; run it again:", *left]))
     print("They apply on every release. Now test them there, with scripts/matrix.")
     return 0
-
-
-def _expanded(names: list[str]) -> Iterator[str]:
-    series = {one.upstream.name: one for one in store.SERIES}
-    for name in names:
-        yield from series[name].names() if name in series else [store.find(name).name]
 
 
 def _releases(wanted: list[str]) -> Iterator[releases.Installation]:

@@ -64,8 +64,8 @@ def run(args: argparse.Namespace) -> int:
             _fetch_tests(
                 upstream, chosen[upstream], vars(args)[f"{upstream.name}_tests"]
             )
-        only = args.only and [store.find(name).name for name in args.only]
-        record = build(chosen.values(), only and store.with_needs(*only))
+        wanted = args.only and store.with_needs(*store.expanded(args.only))
+        record = build(chosen.values(), wanted)
 
     versions = ", ".join(f"{k} {v}" for k, v in record.versions.items())
     print(f"overlay/vendor holds {versions}, with {len(record.agreed)} patches.")

@@ -2,59 +2,52 @@
 
 from __future__ import annotations
 
+import re
+
 from overlay_tools import ROOT, markdown
-from overlay_tools.patches import messages, store
+from overlay_tools.patches import messages, rules, store
 from torch_onnx_overlay import _series
 
 PAGE = ROOT / "docs" / "patches.md"
 _INTRODUCTION = """# Patch catalogue
 
-`scripts/diff` writes this page from the messages in `patches/`. Search it for your
-error's text. `torch-onnx-overlay status` shows which patches apply to your releases.
-"""
-_FACTS = {
-    "Releases": "Serves",
-    "Fault-since": "The fault came with",
-    "Fixed-in": "Upstream has the fix since",
-    "Needs": "Needs",
-    "Report": "Report",
-    "Changes-test": "Changes upstream's test",
-    "Upstream": "Upstream",
-    "Sent": "Sent upstream",
-}
+Search this page for your error's text. Each name links to its patch, whose message
+gives the cause and the fix. `torch-onnx-overlay status` shows which patches apply to
+your releases. `scripts/diff` writes this page.
+
+Upstream, a patch is `ready` to send, has a design to `discuss` first, or is `never` to
+be sent. Its message says why. `scripts/pr` lists the ready ones."""
 
 
 def render() -> str:
-    patches = [(p, messages.Message.parse(p.message)) for p in store.patches()]
-    errors = sorted(
-        (error, patch.name) for patch, m in patches for error in m.values("Error")
+    patches = sorted(store.patches(), key=lambda patch: patch.name)
+    groups: dict[str, list[str]] = {title: [] for title in rules.KINDS.values()}
+    for patch in patches:
+        title = rules.KINDS.get(patch.trailer("Kind") or "", "Other")
+        groups.setdefault(title, []).append(_line(patch))
+    header = (
+        "| patch | change | error on stock | serves | upstream |\n" + "| --- " * 5 + "|"
     )
-    parts = [
-        _INTRODUCTION.strip(),
-        "## By error",
-        "\n".join(f"- `` {error} ``: {_link(name)}" for error, name in errors),
+    sections = (
+        "\n".join([f"## {title}\n", header, *lines])
+        for title, lines in groups.items()
+        if lines
+    )
+    return "\n\n".join([_INTRODUCTION, *sections]) + "\n"
+
+
+def _line(patch: _series.Patch) -> str:
+    subject = re.sub(r"^\[.*?\] *", "", messages.Message.parse(patch.message).subject)
+    errors = (f"`` {error} ``".replace("|", r"\|") for error in patch.values("Error"))
+    limits = [patch.trailer("Releases") or ""]
+    limits += [f">={release}" for release in patch.values("Fault-since")]
+    limits += [f"<{release}" for release in patch.values("Fixed-in")]
+    sent = patch.trailer("Sent")
+    cells = [
+        f"[{patch.name}](../patches/{patch.series.upstream.name}/{patch.name}.patch)",
+        markdown.escape(subject),
+        ", ".join(errors),
+        f"{patch.series.upstream.distribution} `{','.join(limits)}`",
+        f"[sent]({sent})" if sent else rules.state(patch),
     ]
-    for title, is_speed in (("Fixes", False), ("Speed", True)):
-        lines = (
-            f"- {_link(patch.name)}: {markdown.escape(m.subject.partition('] ')[2])}"
-            for patch, m in patches
-            if (m.values("Kind") == ["speed"]) == is_speed
-        )
-        parts += [f"## {title}", "\n".join(lines)]
-    parts += ["## Each patch", *(_entry(patch, m) for patch, m in patches)]
-    return "\n\n".join(parts) + "\n"
-
-
-def _link(name: str) -> str:
-    return f"[{name}](#{name})"
-
-
-def _entry(patch: _series.Patch, message: messages.Message) -> str:
-    file = f"patches/{patch.series.upstream.name}/{patch.name}.patch"
-    facts = [f"- [{file}](../{file})"] + [
-        f"- {label}: {', '.join(values)}"
-        for key, label in _FACTS.items()
-        if (values := message.values(key))
-    ]
-    text = f"```text\n{message.subject}\n\n{message.body}\n```"
-    return "\n\n".join([f"### {patch.name}", text, "\n".join(facts)])
+    return f"| {' | '.join(cells)} |"

@@ -44,7 +44,7 @@ def upstream_path(file: pathlib.Path) -> str:
 
 def edits(patch: _series.Patch) -> dict[str, str]:
     """The diffs of upstream's existing tests, less the addition of the patch's own."""
-    found = {}
+    found: dict[str, str] = {}
     for path, diff in patch.diffs.items():
         if path not in patch.sources and not _diffs.creates(diff):
             hunks = [h for h in _diffs.hunks(diff).values() if not _is_our_addition(h)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import pathlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from packaging.version import Version
 
@@ -37,6 +37,13 @@ def find(name: str) -> _series.Patch:
         if name in series.names():
             return load(series, name)
     raise ToolError(f"no patch is named {name!r}; see patches/*/series")
+
+
+def expanded(chosen: Collection[str]) -> list[str]:
+    """The patches that these names of patches or series mean. None means all."""
+    series = {one.upstream.name: one.names() for one in SERIES}
+    found = (n for name in chosen for n in series.get(name, [name]))
+    return [find(name).name for name in found] if chosen else names()
 
 
 def with_needs(*chosen: str) -> list[str]:

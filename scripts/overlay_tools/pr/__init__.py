@@ -7,15 +7,19 @@ import dataclasses
 import email.utils
 import pathlib
 
-from overlay_tools import ROOT, ToolError, git
-from overlay_tools.patches import messages, store
+from overlay_tools import ROOT, ToolError, git, markdown
+from overlay_tools.patches import messages, rules, store
 from overlay_tools.pr import checkouts, lint, reproductions, texts
 from overlay_tools.testing import compare
 from torch_onnx_overlay import _series
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", help="a patch's name, as in patches/*/series")
+    parser.add_argument(
+        "name",
+        nargs="?",
+        help="a patch; without one, list the ready ones in sending order",
+    )
     parser.add_argument(
         "--checkout",
         type=pathlib.Path,
@@ -30,7 +34,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.name is None:
+        print(_sending_order())
+        return 0
     patch = store.find(args.name)
+    state = rules.state(patch)
+    if state == rules.NEVER or (state == rules.DISCUSS and args.checkout):
+        first = (
+            "is not for upstream" if state == rules.NEVER else "needs an issue first"
+        )
+        raise ToolError(f"{patch.name} {first}: {rules.reason(patch)}")
     folder = (args.output or ROOT / "build" / "pr" / patch.name).resolve()
     if any(folder.glob("*.md")):
         raise ToolError(f"{folder} may hold your own text. Move it, or use --output.")
@@ -39,11 +52,17 @@ def run(args: argparse.Namespace) -> int:
         print(f"{args.checkout} has the fix already. {patch.name} needs no PR.")
         return 0
     author = _identity(git.Git(args.checkout or ROOT))
-    stack = list(map(store.find, store.with_needs(patch.name)))
+    stack = [
+        item
+        for item in map(store.find, store.with_needs(patch.name))
+        if item.series == patch.series
+        and (item == patch or not item.trailer("Fixed-in"))
+    ]
 
-    results = compare.compare(
+    request = compare.Request(
         folder / "results", patch=patch, with_suites=not args.no_suites
     )
+    results = compare.compare(request)
     print(results.summary(), end="\n\n")
     files = {}
     for number, item in enumerate(stack, 1):
@@ -52,10 +71,12 @@ def run(args: argparse.Namespace) -> int:
     findings = lint.check(patch, args.checkout)
     print(findings.report())
     reproduction = reproductions.write(patch, results, folder / "reproduction.py")
-    for name, text in {
-        "pull-request.md": texts.pull_request(patch, results, findings, args.checkout),
-        "issue.md": texts.issue(patch, results, reproduction),
-    }.items():
+    pages = {"issue.md": texts.issue(patch, results, reproduction)}
+    if state != rules.DISCUSS:
+        pages["pull-request.md"] = texts.pull_request(
+            patch, results, findings, args.checkout
+        )
+    for name, text in pages.items():
         (folder / name).write_text(text, encoding="utf-8")
     print(f"Wrote {folder}. Write the parts marked {texts.TO_WRITE} before you send.")
 
@@ -63,6 +84,22 @@ def run(args: argparse.Namespace) -> int:
         branch = checkout.branch_with([(item, files[item.name]) for item in stack])
         print(f"{args.checkout} is now on the new branch {branch}.")
     return int(not results.ok or bool(findings.problems))
+
+
+def _sending_order() -> str:
+    patches = list(store.patches())
+    rows = [
+        [
+            p.name,
+            p.series.upstream.name,
+            p.trailer("Kind"),
+            rules.added_lines(p),
+            ", ".join(p.needs),
+        ]
+        for p in rules.sending_order(patches)
+    ]
+    table = markdown.table(["patch", "project", "kind", "lines", "after"], rows)
+    return f"{table}\n\n{rules.share(patches)}"
 
 
 def _identity(run_git: git.Git) -> str:

@@ -12,29 +12,10 @@ import tempfile
 
 from overlay_tools import ToolError
 from overlay_tools.patches import placement, store
+from overlay_tools.pr import conventions
 from overlay_tools.running import releases
 from overlay_tools.testing import suites
 from torch_onnx_overlay import _diffs, _series
-
-_FORMATTERS = {"pytorch": ("usort", "ruff"), "onnxscript": ("ruff",)}
-# The main points of each project's settings, for when its own file is not at hand.
-_SHORT_SETTINGS = {
-    "pytorch": """
-        [tool.usort]
-        known = { first_party = ["torch"], standard_library = ["typing_extensions"] }
-        [tool.ruff]
-        target-version = "py310"
-        lint.select = ["B", "C4", "E", "F", "G", "PIE", "S101", "TC", "UP", "W"]
-        lint.ignore = ["B008", "B023", "B028", "B905", "C408", "E402", "E501", "TC006"]
-    """,
-    "onnxscript": """
-        [tool.ruff]
-        line-length = 95
-        lint.select = ["B", "C4", "E", "F", "I", "W"]
-        lint.ignore = ["B028", "B905", "C408", "E501"]
-        lint.isort.known-first-party = ["onnxscript"]
-    """,
-}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -53,14 +34,15 @@ class Findings:
 def check(patch: _series.Patch, checkout: pathlib.Path | None = None) -> Findings:
     upstream = patch.series.upstream
     settings = suites.upstream_file(upstream, "pyproject.toml", checkout)
-    formatters = _FORMATTERS[upstream.name]
+    wanted = conventions.BY_PROJECT[upstream.name]
+    formatters = wanted.formatters
     versions = _before_and_after(patch)
     with tempfile.TemporaryDirectory() as scratch:
         tree = pathlib.Path(scratch).resolve()
         files = {path: after for path, (_, after) in versions.items()}
-        files["pyproject.toml"] = settings or _SHORT_SETTINGS[upstream.name]
+        files["pyproject.toml"] = settings or wanted.settings
         # Import sorters know the project's own package by its folder.
-        files[f"{upstream.folder}/__init__.py"] = ""
+        files.setdefault(f"{upstream.folder}/__init__.py", "")
         for path, text in files.items():
             (tree / path).parent.mkdir(parents=True, exist_ok=True)
             (tree / path).write_text(text, encoding="utf-8", newline="\n")
@@ -98,10 +80,11 @@ def check(patch: _series.Patch, checkout: pathlib.Path | None = None) -> Finding
 def _before_and_after(patch: _series.Patch) -> dict[str, tuple[str, str]]:
     """Each file of the patch, on the release that the patch is written against."""
     found = releases.installation(patch.series.upstream, store.home_version(patch))
-    needs = releases.plan([found], store.with_needs(patch.name)[:-1]).sources
+    needs = releases.plan([found], store.with_needs(*patch.needs)).sources
     versions = {}
     if test := placement.find(patch):
-        versions[placement.upstream_path(test)] = ("", test.read_text(encoding="utf-8"))
+        path = store.test_id(test).partition("/")[2]
+        versions[path] = ("", test.read_text(encoding="utf-8"))
     for path, diff in patch.sources.items():
         before = needs.get(path) or found.read(path)
         versions[path] = (before or "", _diffs.apply(diff, before) or "")

@@ -7,25 +7,12 @@ import platform
 import re
 import textwrap
 
-from overlay_tools.patches import messages, store
-from overlay_tools.pr import lint, reproductions
+from overlay_tools.patches import messages, rules, store
+from overlay_tools.pr import conventions, lint, reproductions
 from overlay_tools.testing import comparison, suites
 from torch_onnx_overlay import _series
 
 TO_WRITE = "TO WRITE"
-_TEMPLATE = ".github/PULL_REQUEST_TEMPLATE/fix_issue.md"
-# Its sections, for when upstream's own file is not at hand.
-_OUTLINE = """## Issue
-## Summary
-## Checklist
-
-- [ ] Lint passes
-- [ ] Has tests
-- [ ] Documentation is up to date
-- [ ] Has benchmark results, if it affects speed
-
-## BC-breaking?
-"""
 _COMMENTARY = f"**{TO_WRITE}:** in your own words, why the quoted text is right."
 _DISCLOSURE = f"""## AI disclosure
 
@@ -41,23 +28,29 @@ def pull_request(
     checkout: pathlib.Path | None,
 ) -> str:
     message = messages.Message.parse(patch.message)
-    template = suites.upstream_file(patch.series.upstream, _TEMPLATE, checkout)
+    wanted = conventions.BY_PROJECT[patch.series.upstream.name]
+    template = wanted.template and suites.upstream_file(
+        patch.series.upstream, wanted.template, checkout
+    )
     sections = dict(
-        re.findall(r"(?ms)^## (.*?)\n(.*?)(?=^## |\Z)", template or _OUTLINE)
+        re.findall(r"(?ms)^## (.*?)\n(.*?)(?=^## |\Z)", template or wanted.outline)
     )
     summary = [_COMMENTARY, _quote(message.body)]
-    if needs := store.with_needs(patch.name)[:-1]:
+    if needs := store.with_needs(*patch.needs):
         summary.append(
             f"It builds on these changes, to send first: {', '.join(needs)}."
         )
-    changed = "".join(f"\n- `{test}`" for test in message.values("Changes-test"))
     sections |= {
-        "Issue": _issue_links(patch, message),
+        "Issue": _issue_links(patch),
         "Summary": "\n\n".join(summary),
-        "BC-breaking?": f"**{TO_WRITE}:** no, or who is affected and how to adapt."
-        + (changed and f" These tests expect the old behaviour:\n{changed}"),
         "Results": _quote(f"{results.summary()}\n\n{findings.report()}"),
     }
+    if "BC-breaking?" in sections:
+        changed = "".join(f"\n- `{test}`" for test in message.values("Changes-test"))
+        sections["BC-breaking?"] = (
+            f"**{TO_WRITE}:** no, or who is affected and how to adapt."
+            + (changed and f" These tests expect the old behaviour:\n{changed}")
+        )
     # The only box that is checked here. Upstream's full lint is more than ours.
     if results.ok and "Checklist" in sections:
         sections["Checklist"] = re.sub(
@@ -65,7 +58,7 @@ def pull_request(
         )
     return "\n".join(
         [
-            f"<!-- Open as a draft, with the title: {message.subject} -->\n",
+            f"<!-- Title: {message.subject}\n{wanted.before_sending} -->\n",
             *(f"## {title}\n\n{body.strip()}\n" for title, body in sections.items()),
             _DISCLOSURE,
         ]
@@ -98,18 +91,29 @@ def issue(
             *known,
             *("## The bug", _COMMENTARY, _quote(symptom)),
             *("## Reproduction", steps),
+            *_proposal(patch, message),
             *("## Versions", "\n".join(f"- {k} {v}" for k, v in versions.items())),
             _DISCLOSURE,
         ]
     )
 
 
-def _issue_links(patch: _series.Patch, message: messages.Message) -> str:
+def _proposal(patch: _series.Patch, message: messages.Message) -> list[str]:
+    """For a design that the maintainers should agree to before there is a PR."""
+    if rules.state(patch) != rules.DISCUSS:
+        return []
+    files = ", ".join(f"`{path}`" for path in patch.sources)
+    return [
+        *("## Proposal", _quote(message.body.partition("\n\n")[2] or message.subject)),
+        f"A working patch adds {rules.added_lines(patch)} lines to {files}.",
+        *("## To decide", _quote(rules.reason(patch))),
+    ]
+
+
+def _issue_links(patch: _series.Patch) -> str:
     own = f"{patch.series.upstream.repository}/issues/"
-    links = [f"Fixes {url.replace(own, '#')}" for url in message.values("Report")]
+    links = [f"Fixes {url.replace(own, '#')}" for url in patch.values("Report")]
     task = "check that each is open" if links else "file issue.md, and link it"
-    if patch.series.upstream.name == "pytorch":
-        task += ". PyTorch closes a PR whose issue is not labelled `actionable`"
     return "\n".join([*links, "", f"**{TO_WRITE}:** {task}."])
 
 

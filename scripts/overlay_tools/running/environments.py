@@ -15,7 +15,7 @@ from torch_onnx_overlay import _upstreams
 
 _UPSTREAMS = {upstream.distribution: upstream for upstream in _upstreams.ALL}
 # The distributions whose release a command can choose.
-CHOOSABLE = (*_UPSTREAMS, "onnxruntime")
+CHOOSABLE = (*_UPSTREAMS, "onnx", "onnxruntime")
 CACHE = (
     pathlib.Path(os.environ.get("XDG_CACHE_HOME") or pathlib.Path.home() / ".cache")
     / "torch-onnx-overlay"

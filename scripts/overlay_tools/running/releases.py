@@ -22,6 +22,10 @@ def installation(upstream: _upstreams.Upstream, release: str | None) -> Installa
     return _at(upstream, environments.unpacked(upstream.distribution, release))
 
 
+def installed() -> list[Installation]:
+    return list(filter(None, map(_installations.installed, _upstreams.ALL)))
+
+
 @functools.cache
 def at_hand(upstream: _upstreams.Upstream) -> list[Installation]:
     """The tested releases that need no download, oldest first."""

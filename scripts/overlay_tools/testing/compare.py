@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import concurrent.futures
+import dataclasses
 import pathlib
 import sys
 from collections.abc import Sequence
@@ -14,10 +15,11 @@ from collections.abc import Sequence
 from overlay_tools import ROOT, ToolError
 from overlay_tools.patches import store
 from overlay_tools.running import releases
-from overlay_tools.testing import comparison, suites, testruns
+from overlay_tools.testing import comparison, operators, suites, testruns
 from torch_onnx_overlay import _installations, _planning, _series, _upstreams
 
 _State = _planning.State
+_Results = dict[str, testruns.Result]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,12 +29,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="prove one patch: its tests fail on stock, and pass with it and its needs",
     )
     parser.add_argument(
+        "--series",
+        choices=[series.upstream.name for series in store.SERIES],
+        help="apply and test only this project's patches, and what they need",
+    )
+    parser.add_argument(
+        "--no-suites", action="store_true", help="run the patches' own tests only"
+    )
+    parser.add_argument(
         "--overlaid-first",
         action="store_true",
         help="halve the time: run on stock only the tests that fail overlaid",
     )
     parser.add_argument(
-        "--slow", action="store_true", help="add the OpInfo and ORT fusion tests"
+        "--errors",
+        action="store_true",
+        help="with --overlaid-first, still look for each Error trailer's text on stock",
+    )
+    parser.add_argument(
+        "--slow", action="store_true", help="add all OpInfo tests and other slow ones"
     )
     parser.add_argument("--jobs", type=int, default=2, help="processes (default: 2)")
     parser.add_argument(
@@ -44,16 +59,46 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(passed_on=[])
 
 
+@dataclasses.dataclass(frozen=True)
+class Request:
+    output: pathlib.Path
+    pytest_arguments: Sequence[str] = ()
+    patch: _series.Patch | None = None
+    series: str | None = None
+    with_suites: bool = True
+    overlaid_first: bool = False
+    errors: bool = False
+    slow: bool = False
+    jobs: int = 2
+
+    @property
+    def chosen(self) -> list[_series.Patch]:
+        if self.patch:
+            return [self.patch]
+        return [
+            p for p in store.patches() if self.series in (None, p.series.upstream.name)
+        ]
+
+    @property
+    def is_for_one_project(self) -> bool:
+        return bool(self.patch or self.series)
+
+
 def run(args: argparse.Namespace) -> int:
-    result = compare(
-        args.output,
+    if args.patch and (args.overlaid_first or args.series):
+        raise ToolError("--patch goes with neither --overlaid-first nor --series")
+    request = Request(
+        args.output.resolve(),
         args.passed_on,
         patch=store.find(args.patch) if args.patch else None,
-        with_suites=not args.patch,
+        series=args.series,
+        with_suites=not (args.patch or args.no_suites),
         overlaid_first=args.overlaid_first,
+        errors=args.errors,
         slow=args.slow,
         jobs=args.jobs,
     )
+    result = compare(request)
     print(result.summary(), end="\n\n")
     for test in result.tests:
         if test.is_problem or test.verdict == "changed":
@@ -62,83 +107,126 @@ def run(args: argparse.Namespace) -> int:
     return int(not result.ok)
 
 
-def compare(
-    output: pathlib.Path,
-    pytest_arguments: Sequence[str] = (),
-    *,
-    patch: _series.Patch | None = None,
-    with_suites: bool = True,
-    overlaid_first: bool = False,
-    slow: bool = False,
-    jobs: int = 2,
-) -> comparison.Comparison:
-    if patch and overlaid_first:
-        raise ToolError("--patch needs the whole stock run; drop --overlaid-first")
-    output = output.resolve()
-    output.mkdir(parents=True, exist_ok=True)
-    for stale in output.glob("report.*"):
+def compare(request: Request) -> comparison.Comparison:
+    request.output.mkdir(parents=True, exist_ok=True)
+    for stale in request.output.glob("report.*"):
         stale.unlink()
+    plan = _plan(request)
+    applied = list(map(store.find, plan.named(_State.APPLIED)))
+    proved = [p for p in request.chosen if plan.states[p.name] is _State.APPLIED]
+    is_stock_whole = not request.overlaid_first and not request.pytest_arguments
+    claiming = []
+    if is_stock_whole or (request.errors and not request.pytest_arguments):
+        claiming = [p for p in proved if p.values("Error") and _is_at_home(p, plan)]
+    before, after, notes = _results(request, plan, applied, claiming)
 
-    plan = _plan(patch)
-    states = plan.states
-    applied = [p for p in store.patches() if states[p.name] is _State.APPLIED]
+    changes = {part: p.name for p in applied for part in p.values("Changes-test")}
+    judged = comparison.judge(
+        before, after, changes, stock_ran_all=not request.overlaid_first
+    )
+    unseen = [note for patch in claiming for note in _unseen_errors(patch, before)]
+    notes += unseen
+    ok = not any(test.is_problem for test in judged)
+    if all(test.verdict == "skipped" for test in judged):
+        ok, notes = False, [*notes, "No test ran."]
+    elif ok and not request.overlaid_first:
+        idle = [patch for patch in proved if _passes_on_stock(patch, judged)]
+        if is_stock_whole:
+            notes += [
+                f"{p.name} can be retired: its tests pass on stock." for p in idle
+            ]
+        if patch := request.patch:
+            ok = not idle
+            notes += _proof(patch, plan.states[patch.name]) if ok else []
+    versions = {u.distribution: i.version for u, i in plan.installations.items()}
+    names = [patch.name for patch in applied]
+    result = comparison.Comparison(versions, names, judged, notes, ok and not unseen)
+    result.save(request.output)
+    return result
+
+
+def _results(
+    request: Request,
+    plan: _planning.Plan,
+    applied: list[_series.Patch],
+    claiming: list[_series.Patch],
+) -> tuple[_Results, _Results, list[str]]:
+    """The stock results, the overlaid ones, and notes on the suites."""
+    chosen = [p for p in request.chosen if p.series.upstream in plan.installations]
+    projects = {patch.series.upstream for patch in chosen}
     tested = [
         found
         for upstream, found in plan.installations.items()
-        if upstream in suites.UPSTREAMS
-        and (not patch or upstream is patch.series.upstream)
+        if request.with_suites
+        and upstream in suites.UPSTREAMS
+        and (upstream in projects or not request.is_for_one_project)
     ]
-    found, notes = _suites(tested if with_suites else [])
-    chosen = [patch] if patch else list(store.patches())
+    found, notes = _suites(tested)
     files = [
         store.test_file(p)
         for p in chosen
-        if states[p.name] is not _State.UNSUPPORTED
-        and p.series.upstream in plan.installations
+        if plan.states[p.name] is not _State.UNSUPPORTED
     ]
-    files += [file for suite in found for file in suite.test_files(slow=slow)]
-    tests, options = _selection(files, pytest_arguments)
+    touched = operators.touched(plan) if request.is_for_one_project else set()
+    for suite in found:
+        files += suite.test_files(slow=request.slow, changed=plan.sources)
+        files += suite.operator_tests if touched and not request.slow else []
+    tests, options = _selection(files, request.pytest_arguments)
+    if touched and not request.slow:
+        options.append(f"--operators={','.join(sorted(touched))}")
 
+    output, jobs = request.output, request.jobs
     roots = [root for suite in found for root in suite.import_roots]
-    names = [p.name for p in applied]
+    names = [patch.name for patch in applied]
     print(f"Running the tests. Their logs grow in {output}", file=sys.stderr)
     with suites.edited(found, applied) as (folder, left_out):
-        notes += left_out
         stock = testruns.Run(None, output, roots, options)
         overlaid = testruns.Run(names, output, roots, options, store.test_id(folder))
-        if overlaid_first:
+        if request.overlaid_first:
             after = overlaid(tests, jobs)
-            failed = [id for id, result in after.items() if result.outcome == "failed"]
-            before = stock(failed, 1, if_present=True)
+            again = [
+                id
+                for id, result in after.items()
+                if result.outcome == "failed"
+                or id.startswith(tuple(map(_test_id, claiming)))
+            ]
+            before = stock(again, jobs if claiming else 1, if_present=True)
         else:
             with concurrent.futures.ThreadPoolExecutor(min(jobs, 2)) as pool:
                 before, after = pool.map(
                     lambda run: run(tests, max(1, jobs // 2)), (stock, overlaid)
                 )
-
-    changes = {part: p.name for p in applied for part in p.values("Changes-test")}
-    judged = comparison.judge(before, after, changes, stock_ran_all=not overlaid_first)
-    ok = not any(test.is_problem for test in judged)
-    if all(test.verdict == "skipped" for test in judged):
-        ok, notes = False, [*notes, "No test ran."]
-    elif ok and not overlaid_first:
-        idle = [p for p in chosen if p.name in names and _passes_on_stock(p, judged)]
-        if not pytest_arguments:
-            notes += [
-                f"{p.name} can be retired: its tests pass on stock." for p in idle
-            ]
-        if patch:
-            ok = not idle
-            notes += _proof(patch, states[patch.name]) if ok else []
-    versions = {u.distribution: i.version for u, i in plan.installations.items()}
-    result = comparison.Comparison(versions, names, judged, notes, ok)
-    result.save(output)
-    return result
+    return before, after, notes + left_out
 
 
-def _plan(patch: _series.Patch | None) -> _planning.Plan:
-    found = filter(None, map(_installations.installed, _upstreams.ALL))
-    plan = releases.plan(found, store.with_needs(patch.name) if patch else None)
+def _test_id(patch: _series.Patch) -> str:
+    return store.test_id(store.test_file(patch))
+
+
+def _is_at_home(patch: _series.Patch, plan: _planning.Plan) -> bool:
+    """Whether these are the releases that its errors are quoted from."""
+    own, torch = (
+        plan.installations[u] for u in (patch.series.upstream, _upstreams.PYTORCH)
+    )
+    newest = _installations.release_of(torch.upstream, torch.upstream.stable)
+    return own.release == store.home_release(patch) and (
+        own is torch or torch.release == newest
+    )
+
+
+def _unseen_errors(patch: _series.Patch, stock: _Results) -> list[str]:
+    prefix = _test_id(patch)
+    texts = [result.text for id, result in stock.items() if id.startswith(prefix)]
+    return [
+        f"{patch.name}: no stock failure of its tests shows its Error: {error}"
+        for error in patch.values("Error")
+        if not any(" ".join(error.split()) in text for text in texts)
+    ]
+
+
+def _plan(request: Request) -> _planning.Plan:
+    patch, names = request.patch, (p.name for p in request.chosen)
+    plan = releases.plan(releases.installed(), store.with_needs(*names))
     plan = plan.compiled(plan.sources)
     for name, outcome in plan.outcomes.items():
         is_chosen = patch is not None and name == patch.name
@@ -189,7 +277,7 @@ def _selection(
 
 
 def _passes_on_stock(patch: _series.Patch, tests: list[comparison.Test]) -> bool:
-    prefix = store.test_id(store.test_file(patch))
+    prefix = _test_id(patch)
     verdicts = {test.verdict for test in tests if test.id.startswith(prefix)}
     return patch.trailer("Kind") != "speed" and verdicts - {"skipped"} == {"same-pass"}
 

@@ -6,6 +6,7 @@ import argparse
 import collections
 import dataclasses
 import pathlib
+import re
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -30,6 +31,12 @@ class _Row:
 
     distribution: str
     version: str
+    # Options for scripts/compare, if other releases are chosen too.
+    options: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        return f"{self.distribution} {self.version}" + ", its pins" * bool(self.options)
 
     @property
     def series(self) -> _series.Series | None:
@@ -54,7 +61,21 @@ class _Row:
 
     @property
     def results(self) -> pathlib.Path:
-        return _RESULTS / f"{self.distribution}{self.version}"
+        return _RESULTS / re.sub(r"[, ]+", "-", self.label)
+
+
+# The newest source of onnxscript, with the versions that its noxfile.py pins.
+_PINS = _Row(
+    "onnxscript",
+    _upstreams.ONNXSCRIPT.tested[-1],
+    (
+        "--series=onnxscript",
+        "--torch=2.7.1",
+        "--onnx=1.18",
+        "--onnx-ir=0.1.16",
+        "--onnxruntime=1.23",
+    ),
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -62,8 +83,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "releases",
         nargs="*",
         metavar="RELEASE",
-        help="such as 2.9, 0.7.3.dev20261007, onnx-ir=1.1 or onnxruntime=1.23 "
-        "(default: all)",
+        help="such as 2.9, 0.7.3.dev20261007, onnx-ir=1.1, onnxruntime=1.23, or "
+        "`pins` for the versions that onnxscript's CI pins (default: all)",
     )
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument(
@@ -84,19 +105,18 @@ def run(args: argparse.Namespace) -> int:
     table, failed = [], False
     done: set[_Row] = set()
     for row in list(map(_parse, args.releases)) or _all_rows():
-        if args.quick and row.series is None:
+        if args.quick and (row.series is None or row.options):
             continue
-        label = f"{row.distribution} {row.version}"
         cells, conflicts = _check(row)
         for conflict in conflicts:
-            print(f"{label}: {conflict}")
+            print(f"{row.label}: {conflict}")
         failed |= bool(conflicts)
         if not args.quick:
             if not args.docs and not conflicts and row.tested_as not in done:
                 done.add(row.tested_as)
                 failed |= not _test(row.tested_as, args.passed_on)
             cells += _test_cells(row.tested_as.results)
-        table.append([label, *cells])
+        table.append([row.label, *cells])
 
     header = ["release", *(state.value for state in _STATES)]
     text = markdown.table(header + ([] if args.quick else _TEST_COLUMNS), table)
@@ -110,10 +130,12 @@ def _all_rows() -> list[_Row]:
     patched = [series.upstream for series in store.SERIES if series.names()]
     patched.sort(key=lambda upstream: upstream is not _upstreams.PYTORCH)
     rows = [_Row(u.distribution, version) for u in patched for version in u.tested]
-    return [*rows, _Row("onnxruntime", _RUNTIME_FLOOR)]
+    return [*rows, _PINS, _Row("onnxruntime", _RUNTIME_FLOOR)]
 
 
 def _parse(text: str) -> _Row:
+    if text == "pins":
+        return _PINS
     name, _, release = text.rpartition("=")
     name = name or ("onnxscript" if release.startswith("0.") else "torch")
     return _Row(name, environments.version(name, release))
@@ -154,7 +176,9 @@ def _entanglements(plan: _planning.Plan) -> Iterator[str]:
 def _test(row: _Row, options: list[str]) -> bool:
     script = [sys.executable, str(ROOT / "scripts" / "compare")]
     choice = [f"--{row.distribution}={row.version}", f"--output={row.results}"]
-    return not subprocess.call([*script, *choice, "--overlaid-first", *options])
+    return not subprocess.call(
+        [*script, *choice, *row.options, "--overlaid-first", *options]
+    )
 
 
 def _test_cells(folder: pathlib.Path) -> list[object]:

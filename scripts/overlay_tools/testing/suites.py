@@ -10,7 +10,7 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from packaging.version import Version
 
@@ -35,6 +35,9 @@ class _Layout:
     slow_tests: tuple[str, ...]
     helpers: tuple[str, ...]
     import_roots: tuple[str, ...]
+    operator_tests: tuple[str, ...] = ()
+    # The tests that also run if a patch changes a module whose path starts so.
+    module_tests: Mapping[str, str] = dataclasses.field(default_factory=dict)
 
 
 _LAYOUTS = {
@@ -56,6 +59,7 @@ _LAYOUTS = {
             ".github/PULL_REQUEST_TEMPLATE/fix_issue.md",
         ),
         import_roots=("test/onnx", "test/onnx/torchlib"),
+        module_tests={"torch/fx/experimental/sym": "test/test_dynamic_shapes.py"},
     ),
     "onnxscript": _Layout(
         version_file="VERSION",
@@ -71,6 +75,7 @@ _LAYOUTS = {
         ),
         helpers=("tests/**/*.py", "onnxscript/**/*_test.py", "pyproject.toml"),
         import_roots=(".",),
+        operator_tests=("tests/function_libs/torch_lib/ops_test.py",),
     ),
 }
 
@@ -115,9 +120,20 @@ class Suite:
                     (folder / path).write_text(text or "", encoding="utf-8")
         return notes
 
-    def test_files(self, *, slow: bool) -> list[pathlib.Path]:
+    @property
+    def operator_tests(self) -> list[pathlib.Path]:
+        return _matches(self.folder, _LAYOUTS[self.upstream.name].operator_tests)
+
+    def test_files(
+        self, *, slow: bool, changed: Collection[str] = ()
+    ) -> list[pathlib.Path]:
         layout = _LAYOUTS[self.upstream.name]
-        files = _matches(self.folder, layout.tests + layout.slow_tests)
+        concerned = tuple(
+            tests
+            for start, tests in layout.module_tests.items()
+            if any(path.startswith(start) for path in changed)
+        )
+        files = _matches(self.folder, layout.tests + layout.slow_tests + concerned)
         left_out = _matches(self.folder, _DOWNLOADING + layout.slow_tests * (not slow))
         return [file for file in files if file not in left_out]
 
@@ -192,7 +208,12 @@ def _absolute(source: str) -> str:
 
 def _patterns(upstream: _upstreams.Upstream) -> tuple[str, ...]:
     layout = _LAYOUTS[upstream.name]
-    return layout.tests + layout.slow_tests + layout.helpers
+    return (
+        *layout.tests,
+        *layout.slow_tests,
+        *layout.helpers,
+        *layout.module_tests.values(),
+    )
 
 
 def _matches(folder: pathlib.Path, patterns: tuple[str, ...]) -> list[pathlib.Path]:

@@ -15,7 +15,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     stages = {
         "the project's own tests": ["-m", "pytest", "-q", "-n2", "--dist=loadfile"],
-        "the patches' tests": [str(ROOT / "scripts" / "compare"), "--overlaid-first"],
+        "the patches' tests": [
+            str(ROOT / "scripts" / "compare"),
+            "--overlaid-first",
+            "--errors",
+        ],
     }
     failed = [
         name

@@ -17,7 +17,9 @@ from overlay_tools.running import children, environments
 @dataclasses.dataclass(frozen=True)
 class Result:
     outcome: str  # passed, failed or skipped
+    # The root cause of a failure, in short, and all that the failure said.
     message: str = ""
+    text: str = ""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -102,5 +104,5 @@ class Run:
             id = re.sub(f"^{self.suites}/", "suites/", event["id"])
             # A test has several reports: set-up, subtests, call and tear-down.
             if id not in results or results[id].outcome != "failed":
-                results[id] = Result(event["outcome"], event["message"])
+                results[id] = Result(event["outcome"], event["message"], event["text"])
         return results
