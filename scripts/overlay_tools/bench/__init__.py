@@ -5,13 +5,15 @@ from __future__ import annotations
 import argparse
 import dataclasses
 import importlib.metadata
+import json
 import os
 import pathlib
 import platform
 import sys
+import tempfile
 
 from overlay_tools import ROOT, ToolError, markdown
-from overlay_tools.bench import report, trials
+from overlay_tools.bench import overhead, report, trials
 from overlay_tools.bench.trials import Measurement, Trial
 from overlay_tools.running import children, environments
 
@@ -43,12 +45,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="keep the fastest of N processes (default: 1)",
     )
+    add("--overhead", action="store_true", help="time the import hook, and no export")
     add("--docs", action="store_true", help=f"write the results to docs/{_PAGE.name}")
 
 
 def run(args: argparse.Namespace) -> int:
     if args.repeats < 1:
         raise ToolError("--repeats must be at least 1")
+    if args.overhead:
+        print(_overhead(args.repeats))
+        return 0
     if args.docs and (args.models or args.mode or args.without):
         raise ToolError("--docs needs the whole run: no MODEL, --mode or --without")
     if args.named_dims and not args.models:
@@ -91,6 +97,35 @@ def _measure(trial: Trial, without: str | None) -> Measurement:
         failure = f"{trial.model} failed in the mode {trial.mode}"
         raise ToolError(f"{failure}:\n{error}") from error
     return Measurement(**found)
+
+
+def _overhead(repeats: int) -> str:
+    """The least time of some processes with an empty cache, and of the next ones."""
+    cold, warm = [], []
+    for _ in range(repeats):
+        with tempfile.TemporaryDirectory() as cache:
+            cold.append(_hook_seconds(cache))
+            warm.append(_hook_seconds(cache))
+    rows = [
+        [
+            stage,
+            *(f"{min(r[index] for r in runs) * 1000:.0f} ms" for runs in (warm, cold)),
+        ]
+        for index, stage in enumerate(overhead.STAGES)
+    ]
+    return markdown.table(["a process that", "pays", "with an empty cache"], rows)
+
+
+def _hook_seconds(cache: str) -> list[float]:
+    result = children.run(
+        children.OVERLAID,
+        [overhead.__file__],
+        variables={"XDG_CACHE_HOME": cache},
+        capture_output=True,
+    )
+    if result.returncode:
+        raise ToolError(f"the timed process failed:\n{result.stderr[-1000:]}")
+    return json.loads(result.stdout.splitlines()[-1])
 
 
 def _machine() -> str:
