@@ -46,7 +46,12 @@ def test_install_turns_it_on_and_uninstall_leaves_stock(clone, tmp_path, route):
     (site,) = (tmp_path / "an env").rglob("site-packages")
 
     def python(*arguments):
-        return toys.python(*arguments, executable=executable, cwd=tmp_path)
+        return toys.python(
+            *arguments,
+            executable=executable,
+            cwd=tmp_path,
+            XDG_CACHE_HOME=str(tmp_path),
+        )
 
     without_torch = python(executable.with_name("torch-onnx-overlay"), "status")
     assert without_torch.returncode == 0

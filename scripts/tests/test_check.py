@@ -41,3 +41,18 @@ def test_types_are_checked_on_added_lines_and_not_on_upstreams(project):
     (error, *_, count) = project("check", fails=True).splitlines()
     assert error.startswith(f"one: {toys.CORE}:13: ") and error.endswith("[arg-type]")
     assert count == "1 problems."
+
+
+def test_using_what_another_patch_adds_takes_a_need(project):
+    trailers = "Kind: speed\nReleases: >=2.8\nUpstream: ready"
+    helper = toys.diff(toys.OTHER, f"def helper():\n    pass\n\n\n{toys.SOURCE}")
+    use = toys.diff(toys.CORE, toys.edited("first", "return _other.helper()"))
+    patches = {"base": helper, "one": use}
+    toys.write_series(
+        project.patches,
+        {k: toys.patch(v, trailers=trailers) for k, v in patches.items()},
+    )
+    complaint = "one: it uses helper, but does not need base"
+    assert complaint in project("check", "--no-types", fails=True)
+    project.reword("Kind:", "Needs: base\nKind:")
+    assert complaint not in project("check", "--no-types", fails=True)

@@ -82,3 +82,11 @@ def test_an_error_trailer_must_quote_a_stock_failure(project, options):
     assert notes == [
         "one: no stock failure of its tests shows its Error: _core.first()"
     ]
+
+
+def test_leaving_a_patch_out_may_fail_its_test_but_break_no_other(project):
+    project.fetch_suites(project.upstream(SUITE))
+    project("compare", "--without", "one", "--overlaid-first")
+    add_patch(project, "return 'stock' if first() == 'patched' else 'worse'")
+    project("compare", "--without", "one", "--overlaid-first", fails=True)
+    assert verdicts(project)["test_third"] == "broken"

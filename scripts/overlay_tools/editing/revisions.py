@@ -12,7 +12,7 @@ from overlay_tools import ToolError
 from overlay_tools.editing import vendor
 from overlay_tools.patches import backports, hunks, messages, placement, store
 from overlay_tools.running import releases
-from torch_onnx_overlay import _diffs, _planning, _series
+from torch_onnx_overlay import _diffs, _installations, _planning, _series
 
 # The text that each file should have. None means that it should not exist.
 Files = dict[pathlib.Path, "str | None"]
@@ -58,8 +58,11 @@ def _place(
         return old.sources, {release: edited}
     if old.backport_for(release):
         return _shared(old, edited, release), {release: edited}
-    if release > home and is_merged:
-        return edited, {home: _kept(old, edited, home)}
+    versions = store.served_versions(new)
+    served = (_installations.release_of(old.series.upstream, v) for v in versions)
+    former = max((older for older in served if older < release), default=None)
+    if former and release > home and is_merged:
+        return edited, {former: _kept(old, edited, former)}
     return edited, {}
 
 

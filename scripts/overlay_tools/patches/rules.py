@@ -47,8 +47,47 @@ def reason(patch: _series.Patch) -> str:
 
 
 def added_lines(patch: _series.Patch) -> int:
-    hunks = (h for diff in patch.sources.values() for h in _diffs.hunks(diff).values())
-    return sum(hunk.count("\n+") for hunk in hunks)
+    return sum(len(_rows(diff, "+")) for diff in patch.sources.values())
+
+
+def _rows(diff: str, sign: str) -> list[str]:
+    hunks = "".join(_diffs.hunks(diff).values())
+    return [row[1:] for row in hunks.split("\n") if row.startswith(sign)]
+
+
+def undeclared_needs(
+    patch: _series.Patch, patches: Sequence[_series.Patch]
+) -> Iterator[str]:
+    """It uses what another patch defines, and so would fail with that one left out."""
+    added = "\n".join(
+        row for diff in patch.sources.values() for row in _rows(diff, "+")
+    )
+    declared = store.with_needs(patch.name)
+    known = {name for p in patches if p.name in declared for name, _ in _definitions(p)}
+    for other in (other for other in patches if other.name not in declared):
+        for name, use in _definitions(other):
+            if name not in known and re.search(use, added):
+                yield f"it uses {name}, but does not need {other.name}, which adds that"
+
+
+def _definitions(patch: _series.Patch) -> Iterator[tuple[str, str]]:
+    """Each new module and top-level name, and the pattern of a use from elsewhere."""
+    for path, diff in patch.sources.items():
+        module = path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
+        if _diffs.creates(diff):
+            yield module, rf"\b{module}\.\w"
+            continue
+        new, old = (
+            set(
+                re.findall(
+                    r"(?m)^(?:def |class )?(\w+)(?:\(|:| =)",
+                    "\n".join(_rows(diff, sign)),
+                )
+            )
+            for sign in "+-"
+        )
+        for name in sorted(new - old):
+            yield name, rf"\b{module}(_ops)?\.{name}\b"
 
 
 def share(patches: Sequence[_series.Patch]) -> str:

@@ -22,7 +22,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     patches = list(map(store.find, store.expanded(args.names)))
-    found = [(patch.name, text) for patch in patches for text in _problems(patch)]
+    everything = list(store.patches())
+    found = [
+        (patch.name, text)
+        for patch in patches
+        for text in (*_problems(patch), *rules.undeclared_needs(patch, everything))
+    ]
     if not args.no_types:
         names = {patch.name for patch in patches}
         errors = typecheck.problems(releases.plan(releases.installed()))

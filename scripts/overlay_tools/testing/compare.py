@@ -34,6 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="apply and test only this project's patches, and what they need",
     )
     parser.add_argument(
+        "--without",
+        metavar="NAME",
+        help="leave out a patch or a series, and fail only if that is worse than stock",
+    )
+    parser.add_argument(
         "--no-suites", action="store_true", help="run the patches' own tests only"
     )
     parser.add_argument(
@@ -65,6 +70,7 @@ class Request:
     pytest_arguments: Sequence[str] = ()
     patch: _series.Patch | None = None
     series: str | None = None
+    without: Sequence[str] = ()
     with_suites: bool = True
     overlaid_first: bool = False
     errors: bool = False
@@ -83,15 +89,19 @@ class Request:
     def is_for_one_project(self) -> bool:
         return bool(self.patch or self.series)
 
+    def is_problem(self, test: comparison.Test) -> bool:
+        return test.verdict == "broken" if self.without else test.is_problem
+
 
 def run(args: argparse.Namespace) -> int:
-    if args.patch and (args.overlaid_first or args.series):
-        raise ToolError("--patch goes with neither --overlaid-first nor --series")
+    if args.patch and (args.overlaid_first or args.series or args.without):
+        raise ToolError("--patch goes with no --overlaid-first, --series or --without")
     request = Request(
         args.output.resolve(),
         args.passed_on,
         patch=store.find(args.patch) if args.patch else None,
         series=args.series,
+        without=store.expanded([args.without]) if args.without else (),
         with_suites=not (args.patch or args.no_suites),
         overlaid_first=args.overlaid_first,
         errors=args.errors,
@@ -101,7 +111,7 @@ def run(args: argparse.Namespace) -> int:
     result = compare(request)
     print(result.summary(), end="\n\n")
     for test in result.tests:
-        if test.is_problem or test.verdict == "changed":
+        if request.is_problem(test) or test.verdict == "changed":
             print(f"{test.verdict}: {test.id}\n    {test.detail[:200]}")
     print(f"The reports and logs are in {args.output}")
     return int(not result.ok)
@@ -126,7 +136,7 @@ def compare(request: Request) -> comparison.Comparison:
     )
     unseen = [note for patch in claiming for note in _unseen_errors(patch, before)]
     notes += unseen
-    ok = not any(test.is_problem for test in judged)
+    ok = not any(map(request.is_problem, judged))
     if all(test.verdict == "skipped" for test in judged):
         ok, notes = False, [*notes, "No test ran."]
     elif ok and not request.overlaid_first:
@@ -226,7 +236,8 @@ def _unseen_errors(patch: _series.Patch, stock: _Results) -> list[str]:
 
 def _plan(request: Request) -> _planning.Plan:
     patch, names = request.patch, (p.name for p in request.chosen)
-    plan = releases.plan(releases.installed(), store.with_needs(*names))
+    kept = set(store.with_needs(*names)) - set(request.without)
+    plan = releases.plan(releases.installed(), kept)
     plan = plan.compiled(plan.sources)
     for name, outcome in plan.outcomes.items():
         is_chosen = patch is not None and name == patch.name
