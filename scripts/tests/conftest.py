@@ -86,7 +86,8 @@ class Project:
         other = self.folder / "onnxscript clone"
         test = "def test_sum():\n    assert sum([1, 2]) == 3\n"
         toys.write(other, {"VERSION": "0.7.2", "onnxscript/rewriter/a_test.py": test})
-        return self("sync", "--pytorch-tests", source, "--onnxscript-tests", other)
+        options = ["--onnxscript-tests", other, "--onnx-ir-tests", "none"]
+        return self("sync", "--pytorch-tests", source, *options)
 
 
 @pytest.fixture

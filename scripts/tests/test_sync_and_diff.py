@@ -100,9 +100,9 @@ def test_suites_come_sparse_from_a_git_url_at_the_installed_revision(project):
 
 
 def test_a_source_that_is_not_there_is_an_error(project):
-    assert "git fetch failed" in project(
-        "sync", "--pytorch-tests", "nowhere", fails=True
-    )
+    others = ["--onnxscript-tests", "none", "--onnx-ir-tests", "none"]
+    output = project("sync", "--pytorch-tests", "nowhere", *others, fails=True)
+    assert "git fetch failed" in output
 
 
 def test_backport_carries_a_patch_everywhere_and_stores_what_differs(project):

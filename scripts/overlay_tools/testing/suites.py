@@ -41,6 +41,13 @@ class _Layout:
 
 
 _LAYOUTS = {
+    "onnx-ir": _Layout(
+        version_file="src/onnx_ir/__init__.py",
+        tests=("src/onnx_ir/**/*_test.py",),
+        slow_tests=(),
+        helpers=("pyproject.toml",),
+        import_roots=(),
+    ),
     "pytorch": _Layout(
         version_file="version.txt",
         tests=(
@@ -185,8 +192,8 @@ def update(
     with tempfile.TemporaryDirectory() as scratch:
         if source == CONDA:
             tree, version = _from_conda(upstream), _CONDA_RELEASE
-        elif (version_file := _version_file(upstream, source)).is_file():
-            tree, version = version_file.parent, version_file.read_text("utf-8").strip()
+        elif found := _checkout_version(upstream, source):
+            tree, version = pathlib.Path(source), found
         else:
             tree, version = pathlib.Path(scratch), installation.version
             _from_git(upstream, source, _revision(upstream, installation), tree)
@@ -197,8 +204,11 @@ def update(
     return suite
 
 
-def _version_file(upstream: _upstreams.Upstream, checkout: str) -> pathlib.Path:
-    return pathlib.Path(checkout, _LAYOUTS[upstream.name].version_file)
+def _checkout_version(upstream: _upstreams.Upstream, checkout: str) -> str | None:
+    file = pathlib.Path(checkout, _LAYOUTS[upstream.name].version_file)
+    text = file.read_text("utf-8") if file.is_file() else ""
+    found = re.search(r'(?m)^(?:__version__ = ")?(\d+(\.\d+)+)', text)
+    return found[1] if found else None
 
 
 def _absolute(source: str) -> str:
