@@ -122,10 +122,8 @@ def _leaf_specs(
         raise TypeError(f"it is {dynamic_shapes!r}, and no dict, tuple or list")
     args, kwargs = example.args, dict(example.kwargs)
     if importlib.util.find_spec(_BINDER):  # stock torch takes only torch.export's forms
-        binder = importlib.import_module(_BINDER)
-        dynamic_shapes = binder.bind(
-            model, args, kwargs, dynamic_shapes, input_names
-        ).dynamic_shapes
+        if convert := getattr(importlib.import_module(_BINDER), "to_export_form", None):
+            dynamic_shapes = convert(model, args, kwargs, dynamic_shapes, input_names)
     return _as_torch_export_binds(model, args, kwargs, dynamic_shapes)
 
 

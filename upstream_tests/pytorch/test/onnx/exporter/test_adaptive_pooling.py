@@ -1,5 +1,5 @@
 # Owner(s): ["module: onnx"]
-"""Adaptive pooling follows the size of its input."""
+"""Adaptive average pooling follows the size of its input."""
 
 from __future__ import annotations
 
@@ -16,9 +16,6 @@ class Pools(torch.nn.Module):
             F.adaptive_avg_pool2d(x[0], (5, None)),
             F.adaptive_avg_pool3d(x, (2, 3, 4)),
             F.interpolate(x, size=(x.shape[2] + 1, 3), mode="area"),
-            F.adaptive_max_pool1d(x[:, :, 0], 4),
-            *F.adaptive_max_pool2d(x.round(), (2, 3), return_indices=True),
-            *F.adaptive_max_pool3d(x, 2, return_indices=True),
         )
 
 

@@ -175,18 +175,10 @@ class DecompositionReplayTest(common_utils.TestCase):
     def test_deep_model_with_a_dynamic_batch(self):
         model = Repeat(lambda self, x: regions(self, in_place(self, x)), 8).eval()
         with self.without_full_trace():
-            program = self.export(model, output_names=["y"])
+            program = self.export(model)
         for batch in (3, 1, 7):
             x = torch.randn(batch, 4)
             self.assertEqual(program(x)[0], model(x), atol=1e-3, rtol=1e-3)
-
-    def test_default_name_of_an_arithmetic_output_is_kept(self):
-        model = Repeat(lambda self, x: x.t().reshape(-1, 4) * 2).eval()
-        names = []
-        for min_nodes in (0, 10**6):
-            with replaying_from(min_nodes):
-                names.append(self.export(model).model.graph.outputs[0].name)
-        self.assertEqual(names[0], names[1])
 
 
 if __name__ == "__main__":

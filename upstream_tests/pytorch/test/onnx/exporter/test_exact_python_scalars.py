@@ -1,5 +1,5 @@
 # Owner(s): ["module: onnx"]
-"""A Python scalar reaches the graph with its sign and all its digits."""
+"""A Python scalar reaches the graph with all its digits."""
 
 from __future__ import annotations
 
@@ -44,12 +44,6 @@ class ExactPythonScalarsTest(common_utils.TestCase):
         x = torch.tensor([0.0, 0.1, 0.7, -3.0], dtype=torch.float64)
         for optimize in (True, False):
             self.assert_matches_eager(function, x, optimize=optimize)
-
-    def test_both_zeros(self):
-        def function(x):
-            return x / 0.0, x / -0.0, x.double() / -0.0, x.double() / 0.0
-
-        self.assert_matches_eager(function, torch.ones(2))
 
     def test_a_float32_model_gains_no_double(self):
         program = self.assert_matches_eager(

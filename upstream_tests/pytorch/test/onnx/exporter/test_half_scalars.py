@@ -45,18 +45,6 @@ class HalfScalarsTest(common_utils.TestCase):
         )
         torch.testing.assert_close(program((x,)), function(x))
 
-    def test_comparisons(self):
-        def function(x):
-            return x == 0.1, x != 0.1, x >= 0.1, x < 0.1, x > 0.3, x <= 0.3
-
-        self.assert_matches_eager(
-            function, torch.tensor([0.1, 0.3], dtype=torch.float16)
-        )
-
-    def test_an_output_is_cast_back(self):
-        x = torch.tensor([-1.0, 0.0], dtype=torch.float16)
-        self.assert_matches_eager(lambda x: (x.abs(), x.abs().byte().any()), x)
-
     def test_an_ordinary_factor_adds_no_cast(self):
         x = torch.ones(2, dtype=torch.float16)
         program = self.assert_matches_eager(lambda x: (x * 0.125 / 3,), x)

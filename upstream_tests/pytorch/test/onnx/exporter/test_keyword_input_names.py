@@ -59,6 +59,23 @@ class KeywordInputNamesTest(common_utils.TestCase):
         kwargs = {"q": q, "p": p, "a": a, "x": x}
         self.check((), kwargs, ["x", "a", "p", "q"], kwargs)
 
+    def test_a_tuple_of_dynamic_shapes_stays_with_its_arguments(self):
+        kwargs = {"x": torch.randn(2, 3), "a": torch.randn(3)}
+        program = torch.onnx.export(
+            Model().eval(),
+            kwargs=kwargs,
+            input_names=["a", "x"],
+            dynamic_shapes=({0: "n"}, None),
+            dynamo=True,
+            verbose=False,
+        )
+        inputs = [
+            (value.name, str(value.shape)) for value in program.model.graph.inputs
+        ]
+        self.assertEqual(inputs, [("a", "[3]"), ("x", "[n,3]")])
+        kwargs["x"] = torch.randn(5, 3)
+        self.assertEqual(program(**kwargs)[0], Model()(**kwargs))
+
 
 if __name__ == "__main__":
     common_utils.run_tests()

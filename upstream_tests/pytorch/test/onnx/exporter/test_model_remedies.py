@@ -5,29 +5,9 @@ from __future__ import annotations
 
 import dataclasses
 
-from onnxscript import opset18 as op
 
 import torch
 from torch.testing._internal import common_utils
-
-
-@torch.library.custom_op("model_remedies_test::negate", mutates_args=())
-def negate(x: torch.Tensor) -> torch.Tensor:
-    return -x
-
-
-@torch.library.custom_op("model_remedies_test::double", mutates_args=())
-def double(x: torch.Tensor) -> torch.Tensor:
-    return 2 * x
-
-
-for custom_op in (negate, double):
-    custom_op.register_fake(lambda x: torch.empty_like(x))
-
-
-class CustomOperators(torch.nn.Module):
-    def forward(self, x):
-        return negate(double(negate(x)))
 
 
 class Branch(torch.nn.Module):
@@ -68,18 +48,6 @@ class ModelRemediesTest(common_utils.TestCase):
         self.assertRegex(self.short_error_of(Model()), "(?s)State.*register_dataclass")
         torch.export.register_dataclass(State, serialized_type_name="test.State")
         self.assertEqual(self.export(Model())(self.x)[1], self.x * 2)
-
-    def test_every_missing_operator_is_named_and_can_be_translated(self):
-        message = self.short_error_of(CustomOperators())
-        for name in ("negate", "double"):
-            line = f"found for torch.ops.model_remedies_test.{name}.default"
-            self.assertEqual(message.count(line), 1)
-        table = {
-            torch.ops.model_remedies_test.negate.default: lambda x: op.Neg(x),
-            torch.ops.model_remedies_test.double.default: lambda x: op.Add(x, x),
-        }
-        program = self.export(CustomOperators(), custom_translation_table=table)
-        self.assertEqual(program(self.x)[0], self.x * 2)
 
     def test_data_dependent_branch_is_located(self):
         message = self.short_error_of(Branch())

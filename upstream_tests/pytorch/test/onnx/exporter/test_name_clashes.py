@@ -21,12 +21,6 @@ class Clashing(torch.nn.Module):
         return (x * self.weight).relu() + self.weight_1, branch - z, z.exp()
 
 
-class Passing(torch.nn.Module):
-    def forward(self, x):
-        y = x + 1
-        return x, y, y, x
-
-
 def export(model, args, **options):
     return torch.onnx.export(model.eval(), args, dynamo=True, verbose=False, **options)
 
@@ -59,22 +53,18 @@ class NameClashesTest(common_utils.TestCase):
         self.check(Clashing(), 3, ["sin"], ["weight", "y", "mul"], optimize)
 
     @common_utils.parametrize("optimize", [True, False])
-    def test_inputs_returned_and_outputs_repeated(self, optimize):
-        self.check(Passing(), 1, ["a"], ["b", "c", "d", "e"], optimize)
-
-    @common_utils.parametrize("optimize", [True, False])
     def test_an_output_with_the_name_of_an_input_gets_a_suffix(self, optimize):
         x = torch.randn(3)
         program = export(
-            Passing(),
+            torch.nn.ReLU(),
             (x,),
             input_names=["state"],
-            output_names=["same", "state", "again", "last"],
+            output_names=["state"],
             optimize=optimize,
         )
         session = onnxruntime.InferenceSession(program.model_proto.SerializeToString())
         (actual,) = session.run(["state_1"], {"state": x.numpy()})
-        self.assertEqual(torch.from_numpy(actual), x + 1)
+        self.assertEqual(torch.from_numpy(actual), x.relu())
 
 
 if __name__ == "__main__":

@@ -44,9 +44,9 @@ class ProgramCallTest(common_utils.TestCase):
             program(2.0, *args[1:])
         with self.assertRaisesRegex(ValueError, "is the constant None"):
             program(3.0, x, "sub", x, y)
-        with self.assertRaisesRegex(TypeError, "without the argument 'flag'"):
+        with self.assertWarnsRegex(UserWarning, "without the argument 'flag'"):
             program(*args, flag=True)
-        with self.assertRaisesRegex(TypeError, "Missing the argument 'y'"):
+        with self.assertRaisesRegex(TypeError, "Expected the inputs"):
             program(x=x)
 
     def test_keywords_and_dictionaries_match_by_name(self):

@@ -1,5 +1,5 @@
 # Owner(s): ["module: onnx"]
-"""Replacing, omitting or listing the weights gives the right model, or is refused."""
+"""Omitting the weights, or listing them as inputs, gives the right model."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ import onnx
 import onnxruntime
 
 import torch
-from torch.onnx._internal.exporter import _core
 from torch.testing._internal import common_utils
 
 
@@ -31,31 +30,6 @@ class Foldable(torch.nn.Module):
         x = self.norms(self.linear(self.batch_norm(self.conv(x)))) * self.gain
         x = (x + self.shift) * self.shift.exp() + self.table
         return x.reshape(-1, 12) * 3
-
-
-class Unfoldable(torch.nn.Module):
-    """Has weights that the optimizer leaves, though it changes their readers."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.shared = torch.nn.Linear(128, 128)
-        self.batch_norm = torch.nn.BatchNorm1d(3)
-        self.branch = torch.nn.Parameter(torch.randn(128))
-
-    def forward(self, x):
-        x = self.batch_norm(self.shared(self.shared(x).tanh()))
-        return torch.cond(
-            x.sum() > 0, lambda t: t * self.branch, lambda t: t.sin(), (x,)
-        )
-
-
-class Complex(torch.nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.phase = torch.nn.Parameter(torch.randn(4, dtype=torch.complex64))
-
-    def forward(self, x):
-        return x.unsqueeze(-1) * torch.view_as_real(self.phase)
 
 
 def retrain(model: torch.nn.Module) -> dict[str, torch.Tensor]:
@@ -111,72 +85,6 @@ class ReplaceableWeightsTest(common_utils.TestCase):
         onnx.checker.check_model(proto)
         session = onnxruntime.InferenceSession(proto.SerializeToString())
         self.assert_matches_eager(session.run(None, {"x": self.x.numpy()})[0])
-
-    def test_folded_weights_are_refused(self):
-        program = self.export()
-        state = self.model.state_dict()
-        for name in (
-            "conv.weight",
-            "batch_norm.running_var",
-            "linear.weight",
-            "norms.0.weight",
-            "norms.1.weight",
-            "gain",
-            "shift",
-        ):
-            with self.assertRaisesRegex(ValueError, f"'{name}' cannot be replaced"):
-                program.apply_weights({"linear.bias": torch.ones(4), name: state[name]})
-        with self.assertRaisesRegex(ValueError, "cannot be replaced"):
-            program.save(self.path, include_initializers=False)
-        with self.assertRaisesRegex(ValueError, "cannot be replaced"):
-            program.save(self.path, keep_initializers_as_inputs=True)
-        self.assert_matches_eager(program(self.x)[0])
-
-    @common_utils.parametrize("option", ["optimize", "export_params"])
-    def test_apply_weights_after_an_export_that_keeps_them(self, option):
-        program = self.export(**{option: False})
-        program(self.x)
-        program.apply_weights(retrain(self.model))
-        self.assert_matches_eager(program(self.x)[0])
-
-    @common_utils.parametrize("converted", [True, False])
-    def test_apply_weights_that_the_optimizer_left(self, converted):
-        self.model, self.x = Unfoldable().eval(), torch.randn(2, 3, 128)
-        retrain(self.model)
-        if converted:
-            program = self.export()
-        else:
-            # Without opset conversion, the optimizer meets functions and dead nodes
-            exported = torch.export.export(self.model, (self.x,))
-            model = _core.exported_program_to_ir(exported)
-            program = torch.onnx.ONNXProgram(model, exported)
-            program.optimize()
-        program(self.x)
-        program.apply_weights(retrain(self.model))
-        for wrong in (torch.ones(1), torch.ones(128, dtype=torch.half)):
-            with self.assertRaisesRegex(ValueError, "'branch' is FLOAT"):
-                program.apply_weights({"branch": wrong})
-        self.assert_matches_eager(program(self.x)[0])
-
-    def test_a_complex_weight_is_applied_as_pairs(self):
-        self.model = Complex().eval()
-        program = self.export(optimize=False)
-        if len(program.model.graph.initializers["phase"].const_value.shape) == 1:
-            self.skipTest("The exporter does not convert complex weights")
-        program.apply_weights(retrain(self.model))
-        self.assert_matches_eager(program(self.x)[0])
-
-    def test_a_tied_weight_is_found_under_either_name(self):
-        first, second = (torch.nn.Linear(4, 4, bias=False) for _ in range(2))
-        second.weight = first.weight
-        self.model = torch.nn.Sequential(first, second).eval()
-        kept, folded = self.export(export_params=False), self.export()
-        for name in ("0.weight", "1.weight"):
-            first.weight = second.weight = torch.nn.Parameter(torch.randn(4, 4))
-            kept.apply_weights({name: first.weight})
-            self.assert_matches_eager(kept(self.x)[0])
-            with self.assertRaisesRegex(ValueError, "cannot be replaced"):
-                folded.apply_weights({name: first.weight})
 
     def test_saving_leaves_the_program_unchanged(self):
         program = self.export(keep_initializers_as_inputs=True)

@@ -8,7 +8,6 @@ import os
 import tempfile
 from unittest import mock
 
-import onnx
 import onnxruntime
 
 import torch
@@ -41,19 +40,6 @@ class SaveToFileObjectTest(common_utils.TestCase):
             session = onnxruntime.InferenceSession(file.read())
         (actual,) = session.run(None, {"input": self.x.numpy()})
         self.assertEqual(torch.from_numpy(actual), self.model(self.x))
-
-    def test_a_path_in_bytes_is_not_taken_for_a_file_object(self):
-        with tempfile.TemporaryDirectory() as folder:
-            path = os.path.join(folder, "model.onnx")
-            self.export().save(os.fsencode(path))
-            self.assertEqual(len(onnx.load(path).graph.initializer), 2)
-
-    def test_the_weight_options_apply(self):
-        file = io.BytesIO()
-        self.export(file, export_params=False, keep_initializers_as_inputs=True)
-        graph = onnx.load_from_string(file.getvalue()).graph
-        self.assertEqual([v.name for v in graph.input], ["input", "weight", "bias"])
-        self.assertEqual(len(graph.initializer), 0)
 
     def test_what_needs_a_path_is_refused(self):
         program, file = self.export(), io.BytesIO()

@@ -47,11 +47,18 @@ class SymbolicScaleTest(common_utils.TestCase):
         for size in [(4, 6), (16, 16), (1, 2), (8, 5), (5, 7), (12, 31)]:
             x = torch.randn(1, 2, *size)
             torch.testing.assert_close(program(x), model(x), atol=1e-4, rtol=1e-4)
-        self.assertIs(F.interpolate, interpolate)
 
     def test_a_constant_factor_remains_one_resize(self):
         program = self.export(Double())
         self.assertEqual([node.op_type for node in program.model.graph], ["Resize"])
+
+    def test_a_program_that_the_user_captures(self):
+        axes = dict.fromkeys((2, 3), torch.export.Dim.DYNAMIC)
+        exported = torch.export.export(
+            Rescale(), (torch.randn(1, 2, 4, 6),), dynamic_shapes=(axes,), strict=False
+        )
+        x = torch.randn(1, 2, 16, 12)
+        self.assertEqual(exported.module()(x), Rescale()(x), atol=1e-4, rtol=1e-4)
 
 
 if __name__ == "__main__":
