@@ -48,7 +48,8 @@ class Upstream:
         """The folder that holds the installed package, found without importing it."""
         for finder in sys.meta_path:
             is_ours = type(finder).__module__.startswith("torch_onnx_overlay.")
-            if not is_ours and (spec := finder.find_spec(self.package, None)):
+            find_spec = None if is_ours else getattr(finder, "find_spec", None)
+            if find_spec and (spec := find_spec(self.package, None)):
                 return spec.origin and os.path.dirname(os.path.dirname(spec.origin))
         return None
 
