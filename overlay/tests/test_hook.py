@@ -130,6 +130,17 @@ def test_needs_cross_series_and_a_missing_project_meets_them(tmp_path):
     assert site.python("-c", code).stdout.split() == ["patched", "stock"]
 
 
+def test_a_need_in_a_later_series_takes_the_patch_out_with_it(tmp_path):
+    site = Site(tmp_path, later=toys.patch(FIRST))
+    change = toys.diff("onnxscript/__init__.py", toys.edited("last"))
+    patches = {"early": toys.patch(change, trailers="Needs: later")}
+    toys.write_series(site.patches, patches, "onnxscript")
+    toys.install(site.folder, "onnxscript", "0.7.2")
+    code = "import onnxscript; print(onnxscript.last())"
+    assert site.python("-c", code).stdout == "patched\n"
+    assert site.python("-c", code, TORCH_ONNX_OVERLAY_SKIP="later").stdout == "stock\n"
+
+
 def test_only_the_first_export_logs_and_names_a_newer_release(tmp_path):
     site = Site(tmp_path, version="2.99.0.dev1", one=toys.patch(FIRST))
     assert site.python("-c", "import torch").stderr == ""

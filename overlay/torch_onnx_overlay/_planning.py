@@ -63,6 +63,14 @@ def exclusion(patch: _series.Patch, release: Version) -> Outcome | None:
     return None
 
 
+def _unmet(patch: _series.Patch, states: Mapping[str, State]) -> Outcome | None:
+    for need in patch.needs:
+        state = states.get(need)
+        if state in (State.UNSUPPORTED, State.SKIPPED, State.CONFLICT):
+            return Outcome(state, f"needs {need} ({state.value})")
+    return None
+
+
 def decide(
     patch: _series.Patch, release: Version, read: Reader, earlier: Mapping[str, State]
 ) -> Outcome:
@@ -70,11 +78,10 @@ def decide(
     if excluded := exclusion(patch, release):
         return excluded
     for need in patch.needs:
-        if need not in earlier:
+        if need not in earlier and need not in patch.later_needs:
             raise _diffs.PatchError(f"needs {need}, which is not before it")
-        state = earlier[need]
-        if state in (State.UNSUPPORTED, State.SKIPPED, State.CONFLICT):
-            return Outcome(state, f"needs {need} ({state.value})")
+    if unmet := _unmet(patch, earlier):
+        return unmet
 
     diffs = patch.sources_for(release)
     try:
@@ -102,11 +109,23 @@ class Plan:
         self.series = series
         self.installations = {found.upstream: found for found in installations}
         self.series_of = {name: one for one in series for name in one.names()}
+        self._left_out = dict(left_out)
+        self._code: dict[str, types.CodeType] = {}
+        self._patches: dict[str, _series.Patch] = {}
+        self._apply_in_order()
+        # A need in a later series is known to be unmet only afterwards.
+        while unmet := {
+            name: outcome
+            for name in self.named(State.APPLIED)
+            if (outcome := _unmet(self._patches[name], self.states))
+        }:
+            self._left_out |= unmet
+            self._apply_in_order()
+
+    def _apply_in_order(self) -> None:
         self.outcomes: dict[str, Outcome] = {}
         self.states: dict[str, State] = {}
         self.sources: dict[str, str] = {}
-        self._left_out = left_out
-        self._code: dict[str, types.CodeType] = {}
         for name in self.series_of:
             outcome = self.outcomes[name] = self._decide(name)
             self.states[name] = outcome.state
@@ -125,10 +144,11 @@ class Plan:
         if (found := self.installations.get(series.upstream)) is None:
             reason = f"{series.upstream.distribution} is not installed"
             return Outcome(State.NOT_NEEDED, reason)
+        if name in self._left_out:
+            return self._left_out[name]
         try:
-            return self._left_out.get(name) or decide(
-                series.load(name), found.release, self.read, self.states
-            )
+            patch = self._patches[name] = series.load(name)
+            return decide(patch, found.release, self.read, self.states)
         except (_diffs.PatchError, ValueError, SyntaxError, OSError) as error:
             return Outcome(State.CONFLICT, str(error))
 

@@ -71,6 +71,13 @@ class Patch:
         return " ".join(self.values("Needs")).replace(",", " ").split()
 
     @property
+    def later_needs(self) -> list[str]:
+        """Its needs in a later series. No text depends on them, only behaviour."""
+        series = every(self.series.root)
+        later = series[series.index(self.series) + 1 :]
+        return [name for name in self.needs if any(name in s.names() for s in later)]
+
+    @property
     def sources(self) -> dict[str, str]:
         """The diffs of modules, which leaves out the tests."""
         owns = self.series.upstream.owns

@@ -110,7 +110,7 @@ def sending_order(patches: Sequence[_series.Patch]) -> list[_series.Patch]:
         waiting.values(),
         key=lambda p: (kinds.get(p.trailer("Kind") or "", len(kinds)), added_lines(p)),
     )
-    names = (name for patch in ranked for name in store.with_needs(patch.name))
+    names = (n for p in ranked for n in (*store.with_needs(*p.needs), p.name))
     return [waiting[name] for name in dict.fromkeys(names) if name in waiting]
 
 
@@ -123,7 +123,7 @@ def problems(patch: _series.Patch) -> Iterator[str]:
     if order.count(patch.name) > 1:
         yield "another series has a patch of this name"
     for name in patch.needs:
-        if name not in order[: order.index(patch.name)]:
+        if name not in order[: order.index(patch.name)] + patch.later_needs:
             yield f"it needs {name}, which is not before it"
         elif state(patch) == READY:
             need = store.find(name)

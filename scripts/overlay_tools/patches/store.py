@@ -48,10 +48,11 @@ def expanded(chosen: Collection[str]) -> list[str]:
 
 def with_needs(*chosen: str) -> list[str]:
     """The names of patches and of all that they need, in the order of the series."""
-    wanted, order = set(chosen), names()
-    for name in reversed(order):
-        if name in wanted:
-            wanted.update(find(name).needs)
+    wanted, pending, order = set(), list(chosen), names()
+    while pending:
+        if (name := pending.pop()) not in wanted and name in order:
+            wanted.add(name)
+            pending += find(name).needs
     return [name for name in order if name in wanted]
 
 

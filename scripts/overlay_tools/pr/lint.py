@@ -47,6 +47,7 @@ def check(patch: _series.Patch, checkout: pathlib.Path | None = None) -> Finding
             (tree / path).parent.mkdir(parents=True, exist_ok=True)
             (tree / path).write_text(text, encoding="utf-8", newline="\n")
 
+        first_party = f'--config=lint.isort.known-first-party=["{upstream.package}"]'
         found = [
             (
                 pathlib.Path(item["filename"]).relative_to(tree).as_posix(),
@@ -54,7 +55,15 @@ def check(patch: _series.Patch, checkout: pathlib.Path | None = None) -> Finding
                 f"{item['code']} {item['message']}",
             )
             for item in json.loads(
-                _tool(tree, "ruff", "check", "-e", "--output-format=json", *versions)
+                _tool(
+                    tree,
+                    "ruff",
+                    "check",
+                    "-e",
+                    first_party,
+                    "--output-format=json",
+                    *versions,
+                )
             )
         ]
         for formatter in formatters:
