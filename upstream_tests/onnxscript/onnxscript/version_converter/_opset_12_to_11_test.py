@@ -1,0 +1,125 @@
+# Copyright (c) Microsoft Corporation.
+# Licensed under the MIT License.
+from __future__ import annotations
+
+import unittest
+
+import numpy as np
+import onnx
+import onnx_ir as ir
+import parameterized
+
+from onnxscript import version_converter
+from onnxscript.rewriter import testing
+
+
+class ConvertToOpset11Test(unittest.TestCase):
+    def _model(self, body: str) -> ir.Model:
+        return ir.from_onnx_text(f"""
+            <ir_version: 8, opset_import: ["" : 18]>
+            agraph (float[N, 3, 5] x) => (float[] y)
+            <int64[1] one = {{1}}, int64[1] last = {{-1}}>
+            {{
+                {body}
+            }}
+        """)
+
+    @parameterized.parameterized.expand(
+        [
+            ("activations", "a = Mish(x)  b = HardSwish(a)  y = Celu<alpha = 0.5>(b)"),
+            (
+                "integers",
+                """
+                a = Cast<to = 7>(x)
+                b = BitwiseNot(a)
+                c = Max(b, last)
+                d = Clip(c, , one)
+                y = CastLike(d, x)
+                """,
+            ),
+            (
+                "bitwise",
+                """
+                a = Cast<to = 7>(x)
+                b = Mul(a, a)
+                c = BitwiseXor(a, b)
+                d = BitwiseOr(c, one)
+                e = BitwiseAnd(d, a)
+                y = CastLike(e, x)
+                """,
+            ),
+            (
+                "compare",
+                """
+                a = Round(x)
+                b = Floor(x)
+                c = LessOrEqual(a, b)
+                y = Where(c, x, b)
+                """,
+            ),
+            ("pow", "y = Pow(x, one)"),
+            (
+                "integer_pow",
+                """
+                k = Constant<value = int32 {3}>()
+                a = Cast<to = 6>(x)
+                b = Pow(a, k)
+                c = Relu(b)
+                y = CastLike(c, x)
+                """,
+            ),
+            ("dropout", "r = Constant<value_float = 0.5>()  y = Dropout(x, r)"),
+            (
+                "layer_norm",
+                """
+                a = Gather(x, one)
+                k = Constant<value_ints = [0]>()
+                s = Squeeze(a, k)
+                y = LayerNormalization<axis = 1, epsilon = 0.1>(x, s, s)
+                """,
+            ),
+            (
+                "shape",
+                """
+                a = Shape<end = -2>(x)
+                b = Concat<axis = 0>(a, last)
+                y = Reshape<allowzero = 1>(x, b)
+                """,
+            ),
+            (
+                "dynamic_size_that_may_be_zero",
+                """
+                n = Shape<end = 1>(x)
+                k = Constant<value_ints = [15]>()
+                s = Concat<axis = 0>(k, n)
+                y = Reshape<allowzero = 1>(x, s)
+                """,
+            ),
+        ]
+    )
+    def test_result_is_unchanged(self, _, body):
+        model = self._model(body)
+        original = ir.to_proto(model)
+        version_converter.convert_version(model, 11, fallback=True)
+        self.assertEqual(model.opset_imports[""], 11)
+        onnx.shape_inference.infer_shapes(
+            ir.to_proto(model), check_type=True, strict_mode=True
+        )
+        for batch in (2, 5):
+            x = 3 * np.random.default_rng(0).standard_normal((batch, 3, 5), dtype=np.float32)
+            testing.assert_numerically_equal(original, model, (x,), rtol=1e-4, atol=1e-5)
+
+    @parameterized.parameterized.expand(
+        [("Pow", "a = Cast<to = 7>(x)  b = Pow(a, a)  y = CastLike(b, x)")]
+    )
+    def test_an_operator_that_cannot_be_expressed_is_named(self, op_type, body):
+        model = self._model(body)
+        with self.assertRaisesRegex(RuntimeError, f"Cannot convert {op_type} node"):
+            version_converter.convert_version(model, 11)
+        with self.assertLogs(version_converter.logger, "WARNING"):
+            version_converter.convert_version(model, 11, fallback=True)
+        self.assertEqual(model.opset_imports[""], 18)
+
+
+if __name__ == "__main__":
+    unittest.main()
