@@ -18,5 +18,7 @@ def root_cause(error: BaseException) -> str:
     """The exporter wraps each error in a long one that only names the step."""
     while error.__cause__ is not None:
         error = error.__cause__
-    first_line = str(error).strip().partition("\n")[0]
-    return f"{type(error).__name__}: {first_line}"
+    lines = str(error).strip().splitlines()
+    # OpenVINO's first lines only say where the error passed through.
+    telling = (line for line in lines if not line.startswith("Exception from "))
+    return f"{type(error).__name__}: {next(telling, '')}"

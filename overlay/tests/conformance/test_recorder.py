@@ -231,7 +231,6 @@ def test_watching_for_writes_changes_no_answer(path, make):
             {"dynamic_shapes": {"x": "n"}},
             "does not fit",
         ),
-        (lambda x: x, {"dynamic_shapes": ({1: "n"},)}, "axis 1"),
         (lambda x: x, {"dynamic_shapes": (None, None)}, "does not fit"),
         (lambda x: x, {"sizes": [{"n": 2}]}, "cannot set n=2"),
         (lambda x: x, {"extra": [torch.ones(4)]}, "must hold Inputs"),
@@ -246,6 +245,15 @@ def test_a_refusal_names_its_cause_and_keeps_the_old_file(
         record(Apply(function), torch.ones(4), path, **options)
     assert path.read_text() == "old"
     assert list(path.parent.iterdir()) == [path]
+
+
+def test_an_axis_beyond_the_rank_is_treated_as_the_export_treats_it(path, monkeypatch):
+    call = torch.nn.ReLU(), torch.ones(4), path
+    with pytest.warns(UserWarning, match="Axis 1"):
+        assert record(*call, dynamic_shapes=({1: "n"},)) == ["example"]
+    monkeypatch.setattr(_sizes, "_BINDER", "torch.onnx.no_such_module")
+    with pytest.raises(ConformanceError, match="axis 1"):
+        record(*call, dynamic_shapes=({1: "n"},))
 
 
 def test_a_missing_folder_is_named(path):
