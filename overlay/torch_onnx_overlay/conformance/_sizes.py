@@ -121,9 +121,10 @@ def _leaf_specs(
     if not isinstance(dynamic_shapes, (dict, tuple, list)):
         raise TypeError(f"it is {dynamic_shapes!r}, and no dict, tuple or list")
     args, kwargs = example.args, dict(example.kwargs)
-    if importlib.util.find_spec(_BINDER):  # stock torch takes only torch.export's forms
-        if convert := getattr(importlib.import_module(_BINDER), "to_export_form", None):
-            dynamic_shapes = convert(model, args, kwargs, dynamic_shapes, input_names)
+    # Stock torch has no binder, and takes only torch.export's forms.
+    binder = importlib.util.find_spec(_BINDER) and importlib.import_module(_BINDER)
+    if convert := getattr(binder, "to_export_form", None):
+        dynamic_shapes = convert(model, args, kwargs, dynamic_shapes, input_names)
     return _as_torch_export_binds(model, args, kwargs, dynamic_shapes)
 
 
