@@ -5,7 +5,6 @@ from __future__ import annotations
 import dataclasses
 import functools
 import pathlib
-import re
 
 from packaging.version import Version
 
@@ -96,11 +95,5 @@ class Patch:
         diffs = self.sources
         for version, file in reversed(self.backports().items()):
             if version >= release:
-                text = _read(file)
-                if "[PATCH] Backport of " in text:  # Whole files, until converted.
-                    omitted = re.findall(r"(?m)^Omits: (.*)", text)
-                    diffs = self.sources | _diffs.split(text)[1]
-                    diffs = {p: d for p, d in diffs.items() if p not in omitted}
-                else:
-                    diffs = _backports.apply(text, diffs)
+                diffs = _backports.apply(_read(file), diffs)
         return diffs
