@@ -25,7 +25,13 @@ class ConvertToOpset12Test(unittest.TestCase):
                 """,
             ),
             ("reduce", "a = ReduceMean<keepdims = 0>(x, one)  y = ReduceSum(a, last)"),
-            ("reduce_nothing", "y = ReduceMax<noop_with_empty_axes = 1>(x)"),
+            (
+                "reduce_nothing",
+                """
+                k = Constant<value = int64[0] {}>()
+                y = ReduceSum<noop_with_empty_axes = 1>(x, k)
+                """,
+            ),
             ("squeeze", "a = Unsqueeze(x, one)  y = Squeeze(a, one)"),
             ("split_unevenly", "a, y = Split<axis = -1, num_outputs = 2>(x)"),
             ("split_dynamic_axis", "a, y = Split<num_outputs = 2>(x)"),

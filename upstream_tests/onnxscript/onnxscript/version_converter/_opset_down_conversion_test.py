@@ -28,7 +28,6 @@ class ConvertToOpset17Test(unittest.TestCase):
         [
             ("reduce", "a = ReduceMean<keepdims = 0>(x, one)  y = ReduceSum(a, last)"),
             ("reduce_all", "y = ReduceMax(x)"),
-            ("reduce_nothing", "y = ReduceMax<noop_with_empty_axes = 1>(x)"),
             (
                 "resize",
                 """
@@ -73,6 +72,12 @@ class ConvertToOpset17Test(unittest.TestCase):
         with self.assertLogs(version_converter.logger, "WARNING"):
             version_converter.convert_version(model, 17, fallback=True)
         self.assertEqual(model.opset_imports[""], 18)
+
+    def test_a_reduction_over_no_axes_maps_each_element(self):
+        model = self._model("y = ReduceL1<noop_with_empty_axes = 1>(x)")
+        version_converter.convert_version(model, 17)
+        x = np.random.default_rng(0).standard_normal((2, 3, 5), dtype=np.float32)
+        testing.assert_numerically_equal(self._model("y = Abs(x)"), model, (x,))
 
 
 if __name__ == "__main__":
