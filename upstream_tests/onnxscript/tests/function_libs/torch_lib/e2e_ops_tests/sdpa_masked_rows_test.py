@@ -94,6 +94,35 @@ class TorchLibe2eTest(unittest.TestCase):
         )
         self.assertEqual(len(model.graph.output[0].type.tensor_type.shape.dim), 4)
 
+    @parameterized.parameterized.expand([("bool",), ("float",), ("constant",)])
+    def test_sdpa_with_a_mask_is_fused_and_keeps_its_zeros(self, kind):
+        class Model(torch.nn.Module):
+            def forward(self, x, visible):
+                q, k, v = (y.view(2, 5, 2, 8).transpose(1, 2) for y in (x, x.sin(), x.cos()))
+                masks = {
+                    "bool": visible,
+                    "float": visible.float().log(),
+                    "constant": torch.ones(5, 5, dtype=torch.bool).tril(-1),
+                }
+                y = torch.nn.functional.scaled_dot_product_attention(q, k, v, masks[kind])
+                return y.transpose(1, 2).reshape(2, 5, 16)
+
+        from onnxscript.rewriter import ort_fusions
+
+        visible = torch.ones(2, 1, 5, 5, dtype=torch.bool).tril(-1)
+        onnx_program = torch.onnx.export(
+            Model().eval(),
+            (
+                torch.randn(2, 5, 16),
+                visible,
+            ),
+            dynamo=True,
+            verbose=False,
+        )
+        _, counts = ort_fusions.optimize_for_ort(onnx_program.model)
+        self.assertEqual(counts["mha2"], 1)
+        _testing.assert_onnx_program(onnx_program, atol=1e-5, rtol=1e-4)
+
 
 if __name__ == "__main__":
     unittest.main()
