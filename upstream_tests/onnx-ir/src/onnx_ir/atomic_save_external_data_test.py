@@ -64,9 +64,7 @@ def around_file_changes(callback):
     steps = [(os, name) for name in ("replace", "link", "remove")]
     with contextlib.ExitStack() as stack:
         for module, name in [*steps, (shutil, "copyfile"), (onnx, "save")]:
-            stack.enter_context(
-                mock.patch.object(module, name, wrap(getattr(module, name)))
-            )
+            stack.enter_context(mock.patch.object(module, name, wrap(getattr(module, name))))
         yield
 
 
@@ -89,9 +87,7 @@ class AtomicSaveExternalDataTest(unittest.TestCase):
         self.assert_files(NAME, DATA)
 
     def test_a_failure_at_any_step_leaves_a_whole_model_and_no_lasting_litter(self):
-        for error, linked in itertools.product(
-            (OSError, KeyboardInterrupt), (False, True)
-        ):
+        for error, linked in itertools.product((OSError, KeyboardInterrupt), (False, True)):
             limit = mock.patch("onnx_ir._saving._MAX_COPY_SIZE", 0 if linked else 2**20)
             for step in itertools.count():
                 save(1, self.path)
@@ -108,14 +104,22 @@ class AtomicSaveExternalDataTest(unittest.TestCase):
 
     def test_old_weights_that_cannot_be_removed_do_not_fail_the_save(self):
         save(1, self.path)
-        remove = os.remove
 
-        def refuse_data(file):
-            if os.path.basename(file) == DATA:
-                raise PermissionError(errno.EACCES, "The file is mapped")
-            remove(file)
+        def refuse_data(module, name):
+            function = getattr(module, name)
 
-        with mock.patch("os.remove", refuse_data):
+            def refusing(*files):
+                if os.path.realpath(files[-1]) == os.path.realpath(self.folder / DATA):
+                    raise PermissionError(errno.EACCES, "The file is mapped")
+                return function(*files)
+
+            return mock.patch.object(module, name, refusing)
+
+        with (
+            refuse_data(os, "remove"),
+            refuse_data(os, "replace"),
+            refuse_data(shutil, "copyfile"),
+        ):
             for _ in range(2):
                 with self.assertLogs("onnx_ir", "WARNING"):
                     save(2, self.path)

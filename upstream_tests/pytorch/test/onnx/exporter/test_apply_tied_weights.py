@@ -6,7 +6,6 @@ from __future__ import annotations
 import os
 import tempfile
 
-
 import torch
 from torch.testing._internal import common_utils
 

@@ -9,7 +9,6 @@ import random
 import warnings
 from unittest import mock
 
-
 import torch
 from torch.export import Dim
 from torch.export.dynamic_shapes import _combine_args, _tree_map_with_path

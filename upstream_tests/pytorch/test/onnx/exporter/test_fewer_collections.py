@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import gc
 from unittest import mock
+
 import torch
 from torch.testing._internal import common_utils
 

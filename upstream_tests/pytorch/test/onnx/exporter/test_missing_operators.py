@@ -3,7 +3,6 @@
 
 from __future__ import annotations
 
-
 from onnxscript import opset18 as op
 
 import torch

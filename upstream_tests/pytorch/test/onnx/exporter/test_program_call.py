@@ -82,6 +82,16 @@ class ProgramCallTest(common_utils.TestCase):
         program = torch.onnx.export(exported, dynamo=True, verbose=False)
         self.assertEqual(program(x, 2, y, q=q, p=p), (x * 2 - y + p / q,))
 
+    def test_a_flat_list_may_hold_the_constants(self):
+        class Nested(torch.nn.Module):
+            def forward(self, pair, y):
+                return pair[0] * pair[1] - y
+
+        x, y = torch.randn(2, 3)
+        program = export(Nested(), ((x, 3.0), y))
+        self.assertEqual(program(x, 3.0, y), (x * 3 - y,))
+        self.assertEqual(program(x, y), (x * 3 - y,))
+
 
 if __name__ == "__main__":
     common_utils.run_tests()

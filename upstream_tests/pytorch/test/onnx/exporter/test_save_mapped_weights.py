@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import functools
-import os
 import pathlib
 import tempfile
 
@@ -44,7 +43,7 @@ def save(which: str, path, external_data: bool = True) -> None:
     exported(which)[0].save(path, external_data=external_data)
 
 
-def identify(model: os.PathLike | bytes) -> str:
+def identify(model: bytes) -> str:
     session = onnxruntime.InferenceSession(model)
     actual = torch.from_numpy(session.run(None, {"x": X.numpy()})[0])
     for which in ("old", "new"):

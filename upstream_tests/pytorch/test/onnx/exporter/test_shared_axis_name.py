@@ -5,7 +5,6 @@ from __future__ import annotations
 
 import warnings
 
-
 import torch
 from torch.testing._internal import common_utils
 

@@ -3,7 +3,6 @@
 
 from __future__ import annotations
 
-
 import torch
 from torch.testing._internal import common_utils
 

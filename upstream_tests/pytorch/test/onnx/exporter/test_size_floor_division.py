@@ -68,6 +68,30 @@ class SizeFloorDivisionTest(common_utils.TestCase):
         program = export(lambda n: n // -3, custom_translation_table=table)
         self.assertEqual(program(torch.empty(4))[0].item(), 7)
 
+    def test_the_length_after_a_convolution_is_one_division(self):
+        class Frames(torch.nn.Module):
+            def __init__(self) -> None:
+                super().__init__()
+                self.conv = torch.nn.Conv1d(1, 2, 10, stride=8)
+
+            def forward(self, x):
+                return self.conv(x) + torch.arange((x.shape[2] - 10) // 8 + 1)
+
+        model = Frames().eval()
+        program = torch.onnx.export(
+            model,
+            (torch.randn(1, 1, 50),),
+            dynamic_shapes=({2: "n"},),
+            dynamo=True,
+            verbose=False,
+        )
+        (division,) = (node for node in program.model.graph if node.op_type == "Div")
+        (shifted,) = division.outputs[0].consumers()
+        self.assertEqual(shifted.op_type, "Add")
+        for length in (10, 17, 18, 99):
+            x = torch.randn(1, 1, length)
+            self.assertEqual(program(x)[0], model(x))
+
     def test_a_positive_divisor_needs_no_mod(self):
         program = export(lambda n: ((n - 1) // 2, -(-n // 4)))
         self.assertNotIn("Mod", [node.op_type for node in program.model.graph])

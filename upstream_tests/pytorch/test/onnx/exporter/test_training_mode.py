@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import copy
+
 import torch
 from torch.testing._internal import common_utils
 

@@ -53,6 +53,12 @@ class UniqueValueNamesTest(common_utils.TestCase):
         (actual,) = session.run(None, {"weight": x.numpy()})
         self.assertEqual(torch.from_numpy(actual), model(x))
 
+    def test_a_weight_keeps_its_name_if_the_input_gets_another(self):
+        program = export(
+            Named(["weight"]), (torch.randn(2, 3),), input_names=["x"], optimize=False
+        )
+        self.assertEqual(list(program.model.graph.initializers), ["weight"])
+
 
 if __name__ == "__main__":
     common_utils.run_tests()

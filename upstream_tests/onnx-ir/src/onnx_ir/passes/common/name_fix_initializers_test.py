@@ -6,9 +6,7 @@ from __future__ import annotations
 
 import unittest
 
-
 import onnx_ir as ir
-
 from onnx_ir.passes.common import naming
 
 
@@ -16,8 +14,7 @@ class NameFixInitializersTest(unittest.TestCase):
     def test_the_first_suffix_is_taken(self):
         x = ir.val("weight")
         weights = [
-            ir.val(name, const_value=ir.tensor([1.0]))
-            for name in ("weight", "weight_1")
+            ir.val(name, const_value=ir.tensor([1.0])) for name in ("weight", "weight_1")
         ]
         node = ir.node("Sum", [x, *weights])
         graph = ir.Graph([x], node.outputs, nodes=[node], initializers=weights)
