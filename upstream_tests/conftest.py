@@ -18,6 +18,8 @@ def pytest_collectstart(collector):
     from upstream_tests.harness import bridges
 
     bridges.add_hardware_classification()
+    if collector.nodeid.endswith("/test_dynamic_shapes.py"):
+        bridges.add_hint_int()
 
 
 @pytest.fixture(autouse=True)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch.fx.experimental import symbolic_shapes
 from torch.testing._internal import common_utils
 
 
@@ -17,6 +18,11 @@ def add_hardware_classification() -> None:
         common_utils.HardwareClassification = enum.Enum(  # type: ignore[misc]
             "HardwareClassification", ["GENERIC", "ACCELERATOR", "CPU", "CUDA"]
         )
+
+
+def add_hint_int() -> None:
+    if not hasattr(symbolic_shapes, "hint_int"):
+        symbolic_shapes.hint_int = symbolic_shapes.guarding_hint_or_throw
 
 
 def without_retired_arguments() -> Callable[..., Any]:

@@ -1,4 +1,4 @@
-"""Print the seconds that this process has spent in the overlay's finder, by stage.
+"""Print the CPU seconds that this process has spent in the overlay's finder, by stage.
 
 It runs as a script, so that nothing of ours is imported before torch is.
 """
@@ -21,12 +21,12 @@ class _Timed:
     def __call__(self, *arguments: Any) -> Any:
         if self._is_inside:
             return self._find_spec(*arguments)
-        self._is_inside, start = True, time.perf_counter()
+        self._is_inside, start = True, time.thread_time()
         try:
             return self._find_spec(*arguments)
         finally:
             self._is_inside = False
-            self.seconds += time.perf_counter() - start
+            self.seconds += time.thread_time() - start
 
 
 def _main() -> None:
