@@ -17,10 +17,7 @@ class TorchLibe2eTest(unittest.TestCase):
 
         onnx_program = torch.onnx.export(
             Model().eval(),
-            (
-                torch.tensor([0.0, 2.0, -1.0, math.nan]),
-                torch.tensor([-2, 0, 2]),
-            ),
+            (torch.tensor([0.0, 2.0, -1.0, math.nan]), torch.tensor([-2, 0, 2])),
             dynamo=True,
             verbose=False,
         )

@@ -17,13 +17,7 @@ class TorchLibe2eTest(unittest.TestCase):
 
         x = torch.tensor([0.0, -0.0, 1.0, -1.0, 2.0, math.inf, -math.inf, math.nan])
         onnx_program = torch.onnx.export(
-            Model().eval(),
-            (
-                x[:, None].clone(),
-                x,
-            ),
-            dynamo=True,
-            verbose=False,
+            Model().eval(), (x[:, None].clone(), x), dynamo=True, verbose=False
         )
         _testing.assert_onnx_program(onnx_program)
 

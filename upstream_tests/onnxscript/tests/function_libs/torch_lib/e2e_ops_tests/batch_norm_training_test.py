@@ -26,13 +26,7 @@ class TorchLibe2eTest(unittest.TestCase):
                 )
 
         onnx_program = torch.onnx.export(
-            Model().eval(),
-            (
-                torch.randn(shape) + 3,
-                torch.rand(3),
-            ),
-            dynamo=True,
-            verbose=False,
+            Model().eval(), (torch.randn(shape) + 3, torch.rand(3)), dynamo=True, verbose=False
         )
         _testing.assert_onnx_program(onnx_program, rtol=1e-4, atol=1e-4)
 

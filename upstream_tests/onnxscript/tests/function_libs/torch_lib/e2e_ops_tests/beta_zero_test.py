@@ -23,10 +23,7 @@ class TorchLibe2eTest(unittest.TestCase):
 
         onnx_program = torch.onnx.export(
             Model().eval(),
-            (
-                torch.full((3, 3), math.nan, dtype=dtype),
-                torch.rand(2, 3, 3, dtype=dtype),
-            ),
+            (torch.full((3, 3), math.nan, dtype=dtype), torch.rand(2, 3, 3, dtype=dtype)),
             dynamo=True,
             verbose=False,
         )

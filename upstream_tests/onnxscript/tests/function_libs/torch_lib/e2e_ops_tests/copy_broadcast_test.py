@@ -15,13 +15,7 @@ class TorchLibe2eTest(unittest.TestCase):
                 return x.clone().copy_(row).sum(0), x.clone().copy_(3).sum(0)
 
         onnx_program = torch.onnx.export(
-            Model().eval(),
-            (
-                torch.randn(3, 4),
-                torch.randn(1, 4),
-            ),
-            dynamo=True,
-            verbose=False,
+            Model().eval(), (torch.randn(3, 4), torch.randn(1, 4)), dynamo=True, verbose=False
         )
         _testing.assert_onnx_program(onnx_program)
 

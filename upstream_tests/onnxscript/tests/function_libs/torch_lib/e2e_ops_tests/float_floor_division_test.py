@@ -25,15 +25,7 @@ class TorchLibe2eTest(unittest.TestCase):
 
         x = torch.tensor([[1.0], [-1.0], [0.0], [123456.7], [math.inf]], dtype=dtype)
         y = torch.tensor([0.1, -0.1, 3.0, 0.0, math.inf], dtype=dtype)
-        onnx_program = torch.onnx.export(
-            Model().eval(),
-            (
-                x,
-                y,
-            ),
-            dynamo=True,
-            verbose=False,
-        )
+        onnx_program = torch.onnx.export(Model().eval(), (x, y), dynamo=True, verbose=False)
         _testing.assert_onnx_program(onnx_program)
 
 

@@ -24,24 +24,14 @@ class TorchLibe2eTest(unittest.TestCase):
         x = torch.randn(5, 4)
         onnx_program = torch.onnx.export(
             Model().eval(),
-            (
-                x,
-                torch.tensor([0, 2], dtype=torch.int32),
-            ),
-            dynamic_shapes=(
-                {},
-                {0: torch.export.Dim.DYNAMIC},
-            ),
+            (x, torch.tensor([0, 2], dtype=torch.int32)),
+            dynamic_shapes=({}, {0: torch.export.Dim.DYNAMIC}),
             dynamo=True,
             verbose=False,
         )
         _testing.assert_onnx_program(onnx_program)
         _testing.assert_onnx_program(
-            onnx_program,
-            args=(
-                x,
-                torch.tensor([3, 1, 0], dtype=torch.int32),
-            ),
+            onnx_program, args=(x, torch.tensor([3, 1, 0], dtype=torch.int32))
         )
 
     def test_index_put_takes_a_uint8_mask(self):

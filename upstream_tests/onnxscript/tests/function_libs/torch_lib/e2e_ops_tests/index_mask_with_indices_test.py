@@ -17,12 +17,7 @@ class TorchLibe2eTest(unittest.TestCase):
         rows, index = torch.tensor([True, False, True]), torch.tensor([2])
         onnx_program = torch.onnx.export(
             Model().eval(),
-            (
-                torch.randn(3, 3, 3),
-                rows,
-                torch.eye(3).bool(),
-                index,
-            ),
+            (torch.randn(3, 3, 3), rows, torch.eye(3).bool(), index),
             dynamo=True,
             verbose=False,
         )

@@ -25,10 +25,7 @@ class TorchLibe2eTest(unittest.TestCase):
         x = torch.tensor([[large + 1], [-large - 1], [6], [-6], [0]], dtype=dtype)
         onnx_program = torch.onnx.export(
             Model().eval(),
-            (
-                x,
-                torch.tensor([1, 3, -3], dtype=dtype),
-            ),
+            (x, torch.tensor([1, 3, -3], dtype=dtype)),
             dynamo=True,
             verbose=False,
         )

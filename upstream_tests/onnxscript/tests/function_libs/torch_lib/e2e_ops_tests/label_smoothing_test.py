@@ -22,11 +22,7 @@ class TorchLibe2eTest(unittest.TestCase):
 
         onnx_program = torch.onnx.export(
             Model().eval(),
-            (
-                torch.randn(2, 3, 2),
-                torch.tensor([[0, 2], [-100, 1]]),
-                torch.rand(3),
-            ),
+            (torch.randn(2, 3, 2), torch.tensor([[0, 2], [-100, 1]]), torch.rand(3)),
             dynamo=True,
             verbose=False,
         )

@@ -20,11 +20,7 @@ class TorchLibe2eTest(unittest.TestCase):
 
         onnx_program = torch.onnx.export(
             Model().eval(),
-            (
-                torch.randn(3, 4, 6).half(),
-                torch.randn(6),
-                torch.randn(6),
-            ),
+            (torch.randn(3, 4, 6).half(), torch.randn(6), torch.randn(6)),
             dynamo=True,
             verbose=False,
         )
@@ -37,11 +33,7 @@ class TorchLibe2eTest(unittest.TestCase):
 
         onnx_program = torch.onnx.export(
             Model().eval(),
-            (
-                torch.randn(3, 4, 6).half(),
-                torch.randn(4),
-                torch.randn(4),
-            ),
+            (torch.randn(3, 4, 6).half(), torch.randn(4), torch.randn(4)),
             dynamo=True,
             verbose=False,
         )

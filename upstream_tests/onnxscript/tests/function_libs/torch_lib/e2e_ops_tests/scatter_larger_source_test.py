@@ -20,11 +20,7 @@ class TorchLibe2eTest(unittest.TestCase):
 
         onnx_program = torch.onnx.export(
             Model().eval(),
-            (
-                torch.randn(3, 3),
-                torch.tensor([[2, 0], [1, 2]]),
-                torch.randn(4, 5),
-            ),
+            (torch.randn(3, 3), torch.tensor([[2, 0], [1, 2]]), torch.randn(4, 5)),
             dynamo=True,
             verbose=False,
         )

@@ -23,11 +23,7 @@ class TorchLibe2eTest(unittest.TestCase):
         index, source = torch.tensor([0, 0, 2, 0]), torch.tensor([-1.0, -2.0, 4.0, -7.0])
         onnx_program = torch.onnx.export(
             Model().eval(),
-            (
-                torch.tensor([5.0, 6.0, 7.0]),
-                index,
-                source,
-            ),
+            (torch.tensor([5.0, 6.0, 7.0]), index, source),
             dynamo=True,
             verbose=False,
         )

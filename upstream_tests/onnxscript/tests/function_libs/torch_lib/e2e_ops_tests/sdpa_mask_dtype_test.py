@@ -16,10 +16,7 @@ class TorchLibe2eTest(unittest.TestCase):
 
         onnx_program = torch.onnx.export(
             Model().eval(),
-            (
-                torch.randn(2, 2, 3, 8).half(),
-                torch.rand(3, 3).tril(-1).log(),
-            ),
+            (torch.randn(2, 2, 3, 8).half(), torch.rand(3, 3).tril(-1).log()),
             dynamo=True,
             verbose=False,
         )

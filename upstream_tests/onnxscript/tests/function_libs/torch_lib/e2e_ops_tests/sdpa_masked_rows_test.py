@@ -39,12 +39,7 @@ class TorchLibe2eTest(unittest.TestCase):
         onnx_program = torch.onnx.export(
             Model().eval(),
             make_inputs(2, 3, 5),
-            dynamic_shapes=(
-                axes,
-                axes,
-                axes,
-                {**axes, 3: torch.export.Dim.DYNAMIC},
-            ),
+            dynamic_shapes=(axes, axes, axes, {**axes, 3: torch.export.Dim.DYNAMIC}),
             dynamo=True,
             verbose=False,
         )
@@ -61,13 +56,7 @@ class TorchLibe2eTest(unittest.TestCase):
         q = torch.ones(1, 1, 3, 4)
         q[0, 0, 0, 0] = math.nan
         onnx_program = torch.onnx.export(
-            Model().eval(),
-            (
-                q,
-                torch.ones(3, 3, dtype=torch.bool),
-            ),
-            dynamo=True,
-            verbose=False,
+            Model().eval(), (q, torch.ones(3, 3, dtype=torch.bool)), dynamo=True, verbose=False
         )
         self.assertTrue(onnx_program(q, torch.ones(3, 3, dtype=torch.bool))[0].isnan().all())
 
@@ -79,10 +68,7 @@ class TorchLibe2eTest(unittest.TestCase):
 
         onnx_program = torch.onnx.export(
             Model().eval(),
-            (
-                torch.randn(2, 2, 3, 4),
-                torch.eye(3).bool(),
-            ),
+            (torch.randn(2, 2, 3, 4), torch.eye(3).bool()),
             dynamo=True,
             verbose=False,
         )
@@ -111,13 +97,7 @@ class TorchLibe2eTest(unittest.TestCase):
 
         visible = torch.ones(2, 1, 5, 5, dtype=torch.bool).tril(-1)
         onnx_program = torch.onnx.export(
-            Model().eval(),
-            (
-                torch.randn(2, 5, 16),
-                visible,
-            ),
-            dynamo=True,
-            verbose=False,
+            Model().eval(), (torch.randn(2, 5, 16), visible), dynamo=True, verbose=False
         )
         _, counts = ort_fusions.optimize_for_ort(onnx_program.model)
         self.assertEqual(counts["mha2"], 1)

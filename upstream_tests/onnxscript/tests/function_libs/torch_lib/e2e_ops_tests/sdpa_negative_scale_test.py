@@ -25,11 +25,7 @@ class TorchLibe2eTest(unittest.TestCase):
         onnx_program = torch.onnx.export(
             Model().eval(),
             make_inputs(2, 3, 5),
-            dynamic_shapes=(
-                axes,
-                axes,
-                axes,
-            ),
+            dynamic_shapes=(axes, axes, axes),
             dynamo=True,
             verbose=False,
         )

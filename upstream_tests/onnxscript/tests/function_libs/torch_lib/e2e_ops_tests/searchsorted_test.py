@@ -38,10 +38,7 @@ class TorchLibe2eTest(unittest.TestCase):
         onnx_program = torch.onnx.export(
             Model().eval(),
             make_inputs(8, 9),
-            dynamic_shapes=(
-                axes,
-                axes,
-            ),
+            dynamic_shapes=(axes, axes),
             dynamo=True,
             verbose=False,
         )

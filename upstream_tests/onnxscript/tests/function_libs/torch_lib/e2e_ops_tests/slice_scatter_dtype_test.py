@@ -16,10 +16,7 @@ class TorchLibe2eTest(unittest.TestCase):
 
         onnx_program = torch.onnx.export(
             Model().eval(),
-            (
-                torch.randn(3, 3),
-                torch.randn(1, 3).double(),
-            ),
+            (torch.randn(3, 3), torch.randn(1, 3).double()),
             dynamo=True,
             verbose=False,
         )
