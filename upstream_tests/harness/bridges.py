@@ -9,7 +9,6 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-from torch.fx.experimental import symbolic_shapes
 from torch.testing._internal import common_utils
 
 
@@ -21,6 +20,8 @@ def add_hardware_classification() -> None:
 
 
 def add_hint_int() -> None:
+    from torch.fx.experimental import symbolic_shapes
+
     if not hasattr(symbolic_shapes, "hint_int"):
         symbolic_shapes.hint_int = symbolic_shapes.guarding_hint_or_throw
 
