@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import torch
+import torch.nn.functional as F
 from torch.onnx._internal.exporter import _verification
 from torch.testing._internal import common_utils
 
@@ -17,6 +18,17 @@ class Stateful(torch.nn.Module):
     def forward(self, x):
         self.inner.total.add_(x.mul_(2))
         return x + self.inner.total
+
+
+class Attention(torch.nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.bias = torch.nn.Parameter(torch.randn(1, 4, 5, 5))
+
+    def forward(self, x):
+        q = x.view(2, 5, 4, 8).transpose(1, 2)
+        out = F.scaled_dot_product_attention(q, q, q, self.bias)
+        return out.transpose(1, 2).reshape(2, 5, 32), out.reshape(-1, 40)
 
 
 def export(model, *args, **options):
@@ -40,6 +52,9 @@ class VerifySideEffectsTest(common_utils.TestCase):
         self.assertEqual(x, torch.ones(3))
         self.assertEqual(model.inner.total, torch.zeros(3))
         self.assertEqual(program(x)[0], Stateful()(x))
+
+    def test_attention_with_a_learned_mask(self):
+        self.assert_verifies(export(Attention(), torch.randn(2, 5, 32)))
 
 
 if __name__ == "__main__":
