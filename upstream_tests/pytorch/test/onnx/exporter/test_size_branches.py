@@ -120,6 +120,11 @@ BRANCHES = {
     "length_of_a_slice": lambda x, n: (x if n > 6 else x) / x[:6].shape[0],
     "constants": lambda x, n: x * torch.tensor([1.0, 2, 3] if n > 4 else [7.0, 8, 9]),
     "several_results": lambda x, n: (x + 1, x.sum(0)) if n < 4 else (x, x.mean(0)),
+    "tuple_result": lambda x, n: x.topk(3 if n >= 3 else n, 0)[0],
+    "before_a_cond": lambda x, n: torch.cond(
+        x.sum() > 0, lambda x: x.sin(), lambda x: x.cos(), (x * 2 if n > 4 else x,)
+    ),
+    "division_by_zero": lambda x, n: x * 2 if n > 4 and 12 % (n - 4) == 0 else x,
     "floats": lambda x, n: x + 1 if n / 3 > 1.9 else x - 1,
 }
 # The model, and the sizes up to 13 that a trace at size 8 leads to.
