@@ -205,6 +205,12 @@ class BothSidesTest(_Case):
         names = [self.export_rows(model, n).model.graph.outputs[0].name for n in (1, 8)]
         self.assertEqual(names, ["sin", "cos"])
 
+    def test_the_joined_program_runs_on_both_sides(self):
+        model = on_rows(lambda x, n: x if n > 4 else x.flip(0))
+        joined = self.export_rows(model).exported_program.module()
+        for x in randn((8, 3), (3, 3)):
+            self.assertEqual(joined(x), model(x))
+
     def test_the_check_folds_once_the_axis_is_fixed(self):
         program = self.export_rows(on_rows(REFUSALS["rank"][0]))
         self.assertEqual(checks(program)[0].name, "shape check: frames > 4")
