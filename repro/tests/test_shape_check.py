@@ -1,15 +1,12 @@
 """A shape check refuses on each runtime, also after other tools have rewritten it."""
 
-import sys
-
 import onnxruntime
 import onnxslim
 import pytest
 import torch
 from onnxruntime.quantization import quant_pre_process
 
-sys.modules["openvino_telemetry"] = None
-import openvino
+from repro.sweep.downstream import openvino  # with its telemetry off
 
 
 class OtherRankWhenShort(torch.nn.Module):
@@ -54,5 +51,5 @@ def test_every_call_at_a_refused_size_fails(exported, tool, load, tmp_path):
             expected = OtherRankWhenShort()(x)
             torch.testing.assert_close(torch.from_numpy(run(x.numpy())), expected)
         else:
-            with pytest.raises(Exception, match="[Rr]eshape"):
+            with pytest.raises(Exception, match=r"[Rr]eshape"):
                 run(x.numpy())
