@@ -44,7 +44,7 @@ class MissingOperatorsTest(common_utils.TestCase):
         with self.assertRaises(torch.onnx.OnnxExporterError) as raised:
             self.export(model)
         message = str(raised.exception)
-        self.assertLessEqual(len(message.splitlines()), 8)
+        self.assertLessEqual(len(message.splitlines()), 8, message)
         return message
 
     def test_every_missing_operator_is_named_and_can_be_translated(self):

@@ -32,7 +32,7 @@ class ModelRemediesTest(common_utils.TestCase):
         with self.assertRaises(torch.onnx.OnnxExporterError) as raised:
             self.export(model)
         message = str(raised.exception)
-        self.assertLessEqual(len(message.splitlines()), 8)
+        self.assertLessEqual(len(message.splitlines()), 8, message)
         return message
 
     def test_unknown_output_class_is_named_and_can_be_registered(self):
