@@ -11,22 +11,34 @@ import torch
 
 from .inputs import Signature, Subject
 
+_NARROW: dict[str, object] = {
+    "hidden_size": 256,
+    "intermediate_size": 688,
+    "num_attention_heads": 8,
+    "num_key_value_heads": 4,
+    "vocab_size": 1000,
+    "use_cache": False,
+}
 _TEXT: dict[str, dict[str, object]] = {
     "bert": {},
+    "roberta": {},
     "modernbert": {},
     "gpt2": {"use_cache": False},
-    "llama": {
-        "hidden_size": 256,
-        "intermediate_size": 688,
-        "num_attention_heads": 8,
-        "num_key_value_heads": 4,
-        "vocab_size": 1000,
+    "llama": _NARROW,
+    "qwen2": _NARROW,
+    "llama1b": {
+        "model_type": "llama",
+        "hidden_size": 2048,
+        "intermediate_size": 8192,
+        "num_hidden_layers": 16,
+        "num_key_value_heads": 8,
         "use_cache": False,
     },
 }
 _VISION: dict[str, dict[str, object]] = {
     "swin": {},
     "beit": {"use_relative_position_bias": True},
+    "vit": {},
 }
 _ONE_IMAGE = Signature({"image": (1, 3, 224, 224)}, {})
 
@@ -67,7 +79,7 @@ def build(name: str) -> Subject:
 def _from_transformers(family: str, settings: dict[str, object]) -> torch.nn.Module:
     import transformers
 
-    config = transformers.AutoConfig.for_model(family, **settings)
+    config = transformers.AutoConfig.for_model(**{"model_type": family, **settings})
     model = transformers.AutoModel.from_config(config).eval()
     for key, weight in model.named_parameters():
         # These start at zero, where a graph that ignored them would pass.

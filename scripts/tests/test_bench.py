@@ -23,7 +23,7 @@ def made_up(trial, without):
     seconds = 2.0 if trial.mode == OVERLAID else 8.0
     if trial.mode == OVERLAID:
         seconds = {"tiny": 10.0, "llama-160": 20.0}.get(trial.model, seconds)
-    return Measurement(seconds, 1.0, {"capture": seconds}, 100.0, 7)
+    return Measurement(seconds, {"capture": seconds}, 100.0, 7)
 
 
 @pytest.fixture
@@ -47,8 +47,9 @@ def test_the_docs_get_the_times_and_the_chart(page):
     text = page.read_text()
     assert text.startswith("before\n") and text.endswith("after\n")
     totals = text.partition("### CPU seconds by stage")[0]
-    assert row(totals, "swin_t") == ["8.0", "2.0", "8.0", "4.0x"]
-    assert row(totals, "tiny") == ["8.0", "10.0", "", "0.8x"]
+    assert row(totals, "swin_t") == ["8.0", "2.0", "8.0", "4.0x", "4.0x"]
+    assert row(totals, "geometric mean") == ["", "", "", "4.00x", "4.00x"]
+    assert row(totals, "tiny") == ["8.0", "10.0", "8.0", "0.8x", "0.8x"]
     assert "dynamo=False" in page.with_name("export-time.svg").read_text()
 
 

@@ -27,8 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "models",
         nargs="*",
         metavar="MODEL",
-        help="tiny, a model of torchvision, or bert, modernbert, gpt2 or llama with an "
-        "optional number of layers, as in llama-8 (default: all that the docs show)",
+        help="tiny, a model of torchvision, or one of repro/models/full_size.py with "
+        "an optional number of layers, as in llama-8 (default: all that the docs show)",
     )
     add(
         "--mode",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pathlib
+import statistics
 from collections.abc import Mapping
 
 from overlay_tools import markdown
@@ -19,14 +20,11 @@ from overlay_tools.bench.trials import (
 
 Results = Mapping[Trial, Measurement]
 
-MAIN = ("bert", "swin_t", "modernbert", "llama-16", "llama-48")
-UNTUNED = ("resnet50", "mobilenet_v3_small", "gpt2", "tiny")
-_NAMED_DIMS = [Trial("modernbert", mode, True, "2.8") for mode in (STOCK, OVERLAID)]
+TUNED = ("bert", "swin_t", "modernbert", "llama-16", "llama-48")
+UNTUNED = ("llama1b", "qwen2-28", "roberta", "gpt2", "vit", "mobilenet_v3_small")
 PLAN = (
-    *(Trial(model, mode) for model in (*MAIN, "llama-4") for mode in MODES),
-    *(Trial(model, mode) for model in UNTUNED for mode in (STOCK, OVERLAID)),
+    *(Trial(m, mode) for m in (*UNTUNED, *TUNED, "llama-4", "tiny") for mode in MODES),
     Trial("llama-160", OVERLAID),
-    *_NAMED_DIMS,
 )
 
 
@@ -42,29 +40,24 @@ def _by_model(results: Results) -> dict[str, dict[str, Measurement]]:
     return models
 
 
-def _pairs(results: Results) -> dict[str, tuple[Measurement, Measurement]]:
-    return {
-        label: (modes[STOCK], modes[OVERLAID])
-        for label, modes in _by_model(results).items()
-        if STOCK in modes and OVERLAID in modes
-    }
-
-
-def _speedups(results: Results) -> dict[str, float]:
-    return {label: a.export / b.export for label, (a, b) in _pairs(results).items()}
-
-
 def totals(results: Results) -> str:
-    speedups = _speedups(results)
-    rows = [
-        [
-            label,
-            *(f"{modes[mode].export:.1f}" if mode in modes else "" for mode in MODES),
-            f"{speedups[label]:.1f}x" if label in speedups else "",
-        ]
-        for label, modes in _by_model(results).items()
-    ]
-    return markdown.table(["model", *MODES, "stock / overlaid"], rows)
+    rows = []
+    ratios: dict[str, list[float]] = {STOCK: [], LEGACY: []}
+    for label, modes in _by_model(results).items():
+        row = [label, *(f"{modes[m].export:.1f}" if m in modes else "" for m in MODES)]
+        for mode, untuned in ratios.items():
+            if not {mode, OVERLAID} <= modes.keys():
+                row.append("")
+                continue
+            ratio = modes[mode].export / modes[OVERLAID].export
+            row.append(f"{ratio:.1f}x")
+            untuned += [ratio] * (label in UNTUNED)
+        rows.append(row)
+    if all(len(untuned) == len(UNTUNED) for untuned in ratios.values()):
+        means = (f"{statistics.geometric_mean(x):.2f}x" for x in ratios.values())
+        rows.append(["geometric mean of the untuned", "", "", "", *means])
+    header = ["model", *MODES, *(f"{mode} / overlaid" for mode in ratios)]
+    return markdown.table(header, rows)
 
 
 def stages(results: Results) -> str:
@@ -83,18 +76,18 @@ def resources(results: Results) -> str:
             _label(trial),
             trial.mode,
             f"{found.peak_megabytes:.0f}",
-            *(["", ""] if trial.mode == LEGACY else [f"{found.save:.2f}", found.nodes]),
+            "" if trial.mode == LEGACY else found.nodes,
         ]
         for trial, found in results.items()
     ]
-    return markdown.table(["model", "mode", "peak MiB", "saving", "nodes"], rows)
+    return markdown.table(["model", "mode", "peak MiB", "nodes"], rows)
 
 
 def text(results: Results) -> str:
     sections = {
         "Export, in CPU seconds": totals,
         "CPU seconds by stage": stages,
-        "Memory, saving and graph size": resources,
+        "Memory and graph size": resources,
     }
     return "\n\n".join(f"### {k}\n\n{table(results)}" for k, table in sections.items())
 

@@ -24,8 +24,8 @@ STAGES = {
     "insert_type_promotion_nodes": "promote",
     "_exported_program_to_onnx_program": "translate",
     "optimize": "optimize",
+    "save": "save",
 }
-_SAVE = "save"
 OTHER = "other"
 STOCK, OVERLAID, LEGACY = MODES = ("stock", "overlaid", "dynamo=False")
 
@@ -40,10 +40,9 @@ class Trial:
 
 @dataclasses.dataclass(frozen=True)
 class Measurement:
-    """CPU seconds. `export` leaves saving out, but with `dynamo=False` it cannot."""
+    """CPU seconds. `export` is the whole call, which writes the file."""
 
     export: float
-    save: float
     stages: dict[str, float]
     peak_megabytes: float
     nodes: int
@@ -60,7 +59,7 @@ def _time_by_stage() -> Iterator[dict[str, float]]:
         stage = OTHER
         while frame:
             name, frame = frame.f_code.co_name, frame.f_back
-            stage = _SAVE if name == _SAVE else STAGES.get(name, stage)
+            stage = STAGES.get(name, stage)
         before, last = last, time.process_time()
         seconds[stage] += last - before
 
@@ -96,14 +95,12 @@ def measure(trial: Trial, path: pathlib.Path) -> Measurement:
             tuple(example.values()),
             path,
             input_names=list(example),
-            output_names=["output"],
             **options,
         )
-    save = stages.pop(_SAVE, 0.0)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
     nodes = 0 if trial.mode == LEGACY else len(program.model.graph)
-    return Measurement(sum(stages.values()), save, dict(stages), megabytes, nodes)
+    return Measurement(sum(stages.values()), dict(stages), megabytes, nodes)
 
 
 def run(trial: dict[str, Any]) -> dict[str, Any]:
