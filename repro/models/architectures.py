@@ -109,7 +109,8 @@ ARCHITECTURES: dict[str, Transformers | Timm | Torchvision] = {
     "qwen3-moe": _decoder("qwen3_moe"),
     # Encoder-decoders
     "bart": _seq2seq("bart"),
-    "m2m-100": _seq2seq("m2m_100"),
+    # Its table of positions grows with the input, and the large case outgrows it.
+    "m2m-100": _seq2seq("m2m_100", max_position_embeddings=16),
     "marian": _seq2seq("marian", decoder_vocab_size=100),
     "pegasus": _seq2seq("pegasus"),
     "t5": _seq2seq("t5"),

@@ -200,6 +200,17 @@ class BothSidesTest(_Case):
         )
         self.assert_accepts_only(program, model, range(1, 14))
 
+    def test_independent_branches_do_not_nest(self):
+        def forward(x):
+            x = (x.cumsum(0) * x.shape[0] if x.shape[0] > 4 else x.flip(0)).sin()
+            return x[:, 1:] if x.shape[1] % 2 else x.softmax(1)
+
+        model = Call(forward)
+        program = self.export(model, randn((8, 3)), ({0: "rows", 1: "columns"},))
+        self.assertEqual(len(operators(program, "If")), 2)
+        for shape in itertools.product((2, 7), (4, 5)):
+            self.assert_right(program, model, torch.randn(shape))
+
     def test_outputs_have_the_names_of_the_example_s_side(self):
         model = on_rows(lambda x, n: x.sin() if n == 1 else x.cos())
         names = [self.export_rows(model, n).model.graph.outputs[0].name for n in (1, 8)]
