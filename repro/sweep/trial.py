@@ -97,7 +97,7 @@ def _record(
 def _unpack_caches(module: torch.nn.Module, args: Any, output: Any) -> Any:
     """Registering the cache with pytree would also hide its effect on the export."""
     return [
-        [layer.keys for layer in leaf.layers] + [layer.values for layer in leaf.layers]
+        [(layer.keys, layer.values) for layer in leaf.layers]
         if isinstance(leaf, transformers.DynamicCache)
         else leaf
         for leaf in _pytree.tree_leaves(output)

@@ -2,7 +2,6 @@
 
 import pytest
 import torch
-from onnxscript.function_libs.torch_lib.ops import core as torchlib
 from torch.utils import _pytree
 from transformers.integrations import executorch
 
@@ -33,31 +32,8 @@ def assert_matches_eager(run, subject):
         torch.testing.assert_close(list(run(**case)), expected, atol=1e-4, rtol=1e-4)
 
 
-def test_experts_error_names_the_operator_and_its_module():
-    message = short_error_of(architectures.build("mixtral"))
-    assert "torch.ops.transformers.grouped_mm_fallback.default" in message
-    assert "MixtralExperts" in message
-
-
-def test_experts_export_with_a_plain_implementation():
+def test_experts_export_as_they_are():
     subject = architectures.build("mixtral")
-    subject.model.set_experts_implementation("batched_mm")
-    assert_matches_eager(export(subject), subject)
-
-
-def test_experts_export_with_a_custom_translation():
-    subject = architectures.build("mixtral")
-    operator = torch.ops.transformers.grouped_mm_fallback.default
-    table = {operator: torchlib.aten_grouped_mm}
-    assert_matches_eager(export(subject, custom_translation_table=table), subject)
-
-
-def test_cache_error_names_the_class_and_the_cache_can_be_turned_off():
-    subject = architectures.build("llama-cache")
-    message = short_error_of(subject)
-    assert "DynamicCache" in message
-    assert "use_cache=False" in message
-    subject.model.config.use_cache = False
     assert_matches_eager(export(subject), subject)
 
 

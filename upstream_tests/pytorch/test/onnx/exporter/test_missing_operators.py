@@ -11,12 +11,12 @@ from torch.testing._internal import common_utils
 
 @torch.library.custom_op("missing_operators_test::negate", mutates_args=())
 def negate(x: torch.Tensor) -> torch.Tensor:
-    return -x
+    return torch.from_numpy(-x.numpy())
 
 
 @torch.library.custom_op("missing_operators_test::double", mutates_args=())
 def double(x: torch.Tensor) -> torch.Tensor:
-    return 2 * x
+    return torch.from_numpy(2 * x.numpy())
 
 
 for custom_op in (negate, double):

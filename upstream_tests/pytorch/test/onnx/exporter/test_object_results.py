@@ -1,0 +1,75 @@
+# Owner(s): ["module: onnx"]
+"""The tensors of a returned object become outputs."""
+
+from __future__ import annotations
+
+import dataclasses
+
+import torch
+from torch.testing._internal import common_utils
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Layer:
+    keys: torch.Tensor
+    label: str = "layer"
+
+
+class Cache:
+    def __init__(self, x):
+        self.layers = [Layer(x + 1), None, Layer(x * 2)]
+        self.dtype = x.dtype
+        self.owner = self
+
+
+class Model(torch.nn.Module):
+    def forward(self, x):
+        return {"y": -x, "nothing": None, "cache": Cache(x)}
+
+
+def export(model, **options):
+    return torch.onnx.export(
+        model.eval(),
+        (torch.randn(3, 4),),
+        dynamic_shapes=({0: "batch"},),
+        dynamo=True,
+        verbose=False,
+        **options,
+    )
+
+
+class ObjectResultsTest(common_utils.TestCase):
+    def test_tensors_are_named_outputs_and_nothing_stays_behind(self):
+        model, x = Model(), torch.randn(5, 4)
+        program = export(model, output_names=["y"])
+        self.assertEqual(program(x), (-x, x + 1, x * 2))
+        self.assertEqual(
+            [value.name for value in program.model.graph.outputs],
+            ["y", "output_cache_layers_0_keys", "output_cache_layers_2_keys"],
+        )
+        self.assertIsInstance(model(x)["cache"], Cache)
+        self.assertNotIn(Cache, torch.utils._pytree.SUPPORTED_NODES)
+
+    def test_hook_of_the_model_sees_the_object(self):
+        model, x = Model(), torch.randn(5, 4)
+        model.register_forward_hook(lambda _, args, out: out["cache"].layers[2].keys)
+        self.assertEqual(export(model)(x), (x * 2,))
+
+    def test_registration_wins(self):
+        class Registered(Cache):
+            pass
+
+        class Returns(torch.nn.Module):
+            def forward(self, x):
+                return Registered(x)
+
+        torch.utils._pytree.register_pytree_node(
+            Registered, lambda cache: ([cache.layers[2].keys], None), lambda xs, _: xs
+        )
+        self.addCleanup(torch.utils._pytree._deregister_pytree_node, Registered)
+        x = torch.randn(5, 4)
+        self.assertEqual(export(Returns())(x), (x * 2,))
+
+
+if __name__ == "__main__":
+    common_utils.run_tests()
