@@ -434,6 +434,21 @@ class NoSideEffectsTest(_Case):
         self.assertEqual(states[0], states[1])
         self.assert_right(program, Stateful(), torch.randn(3, 3))
 
+    def test_a_shortcut_takes_one_capture_although_an_argument_changes(self):
+        captures = []
+
+        def step(state):
+            state["steps"].append(x := state["steps"][-1] * 2)
+            return attend(x, x.shape[0])
+
+        model = Call(step)
+        model.register_forward_pre_hook(lambda *_: captures.append(None))
+        shapes = ({"steps": [{0: "rows"}]},)
+        program = self.export(model, ({"steps": [torch.randn(8, 3)]}, {}), shapes)
+        self.assertEqual(len(captures), 1)
+        x = torch.randn(1, 3)
+        self.assertEqual(program({"steps": [x]})[0], step({"steps": [x]}))
+
     def test_a_global_cache_serves_every_side(self):
         self.addCleanup(table.cache_clear)
         model = on_rows(lambda x, n: x * table(3) if n > 4 else x + table(3))
