@@ -1,0 +1,42 @@
+# Copyright (c) Microsoft Corporation.
+# Licensed under the MIT License.
+from __future__ import annotations
+
+import unittest
+
+import torch
+
+
+class TorchLibe2eTest(unittest.TestCase):
+    def test_linalg_cholesky(self):
+        class Model(torch.nn.Module):
+            def forward(self, x):
+                return (
+                    torch.linalg.cholesky(x),
+                    torch.linalg.cholesky(x.triu(), upper=True),
+                    torch.linalg.cholesky_ex(x - 1e3 * x.tril(-1).sign()).info,
+                )
+
+        def make_inputs(n):
+            x = torch.randn(n // 2, n, n)
+            return (x @ x.mT + torch.eye(n),)
+
+        size = torch.export.Dim.DYNAMIC
+        model = Model().eval()
+        onnx_program = torch.onnx.export(
+            model,
+            make_inputs(4),
+            dynamic_shapes=({0: size, 1: size, 2: size},),
+            dynamo=True,
+            verbose=False,
+        )
+        torch.manual_seed(0)
+        for n in (4, 2, 1, 0, 13):
+            inputs = make_inputs(n)
+            torch.testing.assert_close(
+                onnx_program(*inputs), model(*inputs), equal_nan=True, atol=1e-4, rtol=1e-4
+            )
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,35 @@
+# Copyright (c) Microsoft Corporation.
+# Licensed under the MIT License.
+from __future__ import annotations
+
+import unittest
+
+import torch
+
+
+class TorchLibe2eTest(unittest.TestCase):
+    def test_put(self):
+        class Model(torch.nn.Module):
+            def forward(self, x, index, source):
+                return x.put(index, source), x.T.put(index // 2, source, accumulate=True)
+
+        def make_inputs(n):
+            return torch.randn(n, 4), torch.tensor([[0, -1], [2, 1]]), torch.randn(4)
+
+        size = torch.export.Dim.DYNAMIC
+        model = Model().eval()
+        onnx_program = torch.onnx.export(
+            model,
+            make_inputs(5),
+            dynamic_shapes=({0: size}, {}, {}),
+            dynamo=True,
+            verbose=False,
+        )
+        torch.manual_seed(0)
+        for n in (5, 1, 37):
+            inputs = make_inputs(n)
+            torch.testing.assert_close(onnx_program(*inputs), model(*inputs), equal_nan=True)
+
+
+if __name__ == "__main__":
+    unittest.main()

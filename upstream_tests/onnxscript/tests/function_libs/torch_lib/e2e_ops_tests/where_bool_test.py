@@ -1,0 +1,39 @@
+# Copyright (c) Microsoft Corporation.
+# Licensed under the MIT License.
+from __future__ import annotations
+
+import unittest
+
+import torch
+
+
+class TorchLibe2eTest(unittest.TestCase):
+    def test_where_and_masked_fill_on_booleans(self):
+        class Model(torch.nn.Module):
+            def forward(self, x):
+                chosen = x < 0.5
+                chosen[x < -0.5] = False
+                return (
+                    chosen,
+                    torch.where(x > 0, x > 1, x[:, :1] < -1),
+                    torch.where(x > 0, True, x < -1),
+                    torch.where(x > 0, False, True),
+                    (x > 1).masked_fill(x < 0, True),
+                )
+
+        def make_inputs(n):
+            return (torch.randn(n, 6),)
+
+        size = torch.export.Dim.DYNAMIC
+        model = Model().eval()
+        onnx_program = torch.onnx.export(
+            model, make_inputs(5), dynamic_shapes=({0: size},), dynamo=True, verbose=False
+        )
+        torch.manual_seed(0)
+        for n in (5, 1, 0, 37):
+            inputs = make_inputs(n)
+            torch.testing.assert_close(onnx_program(*inputs), model(*inputs), equal_nan=True)
+
+
+if __name__ == "__main__":
+    unittest.main()
