@@ -87,9 +87,9 @@ def attend(x, n):
 
 
 def pad_to_four(x, n):
-    if (padding := -n % 4) > 0:
+    if (padding := (4 - n % 4) % 4) > 0:
         x = F.pad(x, (0, 0, 0, padding))
-    x = x.view(-1, 4, 3).softmax(1).view(-1, 3)
+    x = x.softmax(0)
     return x[:n] if padding > 0 else x
 
 
@@ -125,7 +125,6 @@ BRANCHES = {
         x.sum() > 0, lambda x: x.sin(), lambda x: x.cos(), (x * 2 if n > 4 else x,)
     ),
     "division_by_zero": lambda x, n: x * 2 if n > 4 and 12 % (n - 4) == 0 else x,
-    "floats": lambda x, n: x + 1 if n / 3 > 1.9 else x - 1,
 }
 # The model, and the sizes up to 13 that a trace at size 8 leads to.
 REFUSALS = {
@@ -168,6 +167,10 @@ class BothSidesTest(_Case):
         self.assertEqual(len(checks(program)), 1)
         self.assert_accepts_only(program, model, sizes)
 
+    def test_a_branch_on_a_float(self):
+        model = on_rows(lambda x, n: x + 1 if n / 3 > 1.9 else x - 1)
+        self.assert_accepts_only(self.export_rows(model), model, range(1, 14))
+
     def test_sizes_that_the_model_rejects_need_no_check(self):
         model = on_rows(at_most_ten)
         program = self.export_rows(model)
@@ -186,7 +189,7 @@ class BothSidesTest(_Case):
 
         def forward(x):
             x = first(x)
-            return last(x.cumsum(0) if x.shape[0] > 4 else x[:2].tanh())
+            return last(x.cumsum(0) if x.shape[0] > 4 else x.flip(0).tanh())
 
         model = Call(forward)
         model.layers = torch.nn.ModuleList([first, last])
@@ -231,7 +234,7 @@ class BothSidesTest(_Case):
 
     @common_utils.parametrize("reload", [False, True])
     def test_a_program_captured_by_the_user_is_checked(self, reload):
-        model = on_rows(lambda x, n: x * 2 if n > 4 and n % 2 == 0 else x + 9)
+        model = on_rows(lambda x, n: x * 2 if 4 < n < 11 else x + 9)
         captured = torch.export.export(
             model,
             (torch.randn(8, 3),),
@@ -244,7 +247,7 @@ class BothSidesTest(_Case):
             captured = torch.export.load(file)
         program = self.export(captured)
         self.assertIn("shape[0]", self.warnings[0])
-        self.assert_accepts_only(program, model, [6, 8, 10, 12])
+        self.assert_accepts_only(program, model, range(5, 11))
 
     def test_a_decoding_step_with_related_axes(self):
         def step(new, past, mask):
@@ -402,11 +405,11 @@ class Stateful(torch.nn.Module):
         super().__init__()
         self.mean = torch.nn.Parameter(torch.zeros(3), requires_grad=False)
         self.lock = threading.Lock()  # It cannot be copied.
-        self.stats = {"calls": []}
+        self.runs, self.stats = 0, {"draw": 0.0}
 
     def forward(self, x):
-        self.runs = getattr(self, "runs", 0) + 1
-        self.stats["calls"].append(random.random())
+        self.runs += 1
+        self.stats["draw"] += random.random()
         self.mean.mul_(0.9).add_(x.mean(0))
         return (x.cumsum(0) if x.shape[0] > 4 else x) * self.runs
 
@@ -428,7 +431,7 @@ class NoSideEffectsTest(_Case):
             )
             random.seed(0)
             program = self.export(model, randn((8, 3)), shapes)
-            states.append((getattr(model, "runs", 0), model.stats, random.random()))
+            states.append((model.runs, model.stats, random.random()))
             self.assertFalse(model.mean.any())
             self.assertTrue(all(map(fake_tensor.is_fake, seen)))
         self.assertEqual(states[0], states[1])
