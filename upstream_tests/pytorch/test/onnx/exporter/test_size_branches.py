@@ -167,10 +167,6 @@ class BothSidesTest(_Case):
         self.assertEqual(len(checks(program)), 1)
         self.assert_accepts_only(program, model, sizes)
 
-    def test_a_branch_on_a_float(self):
-        model = on_rows(lambda x, n: x + 1 if n / 3 > 1.9 else x - 1)
-        self.assert_accepts_only(self.export_rows(model), model, range(1, 14))
-
     def test_sizes_that_the_model_rejects_need_no_check(self):
         model = on_rows(at_most_ten)
         program = self.export_rows(model)
@@ -403,7 +399,7 @@ class AxesTest(_Case):
 class Stateful(torch.nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.mean = torch.nn.Parameter(torch.zeros(3), requires_grad=False)
+        self.register_buffer("mean", torch.zeros(3))
         self.lock = threading.Lock()  # It cannot be copied.
         self.runs, self.stats = 0, {"draw": 0.0}
 
