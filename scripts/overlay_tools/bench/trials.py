@@ -93,7 +93,7 @@ def measure(trial: Trial, path: pathlib.Path) -> Measurement:
         program = torch.onnx.export(
             subject.model,
             tuple(example.values()),
-            path,
+            str(path),  # dynamo=False takes no Path for a model above 2 GiB
             input_names=list(example),
             **options,
         )
