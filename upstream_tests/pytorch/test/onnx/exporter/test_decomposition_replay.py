@@ -55,6 +55,20 @@ def in_place(self, x):
     return y.relu_() + x.cos()
 
 
+def overwritten(self, x):
+    before = x.cos()
+    y = F.hardswish(F.relu6(x.sin(), inplace=True), inplace=True)
+    y.add_(y).masked_fill_(x > 0, 2).mul_(x)
+    x.clamp_(-1, 1).cumsum_(1).index_put_((x > 0,), before[0, 0])
+    filled = x.cos().copy_(y[0]) + x.cos().fill_(2) + x.cos().zero_()
+    return (before + x + y.t().t() + filled).tanh()
+
+
+def overwritten_by_other_metadata(self, x):
+    y = x.sin().mul_(x.double()).add_(x.t().contiguous().t())
+    return y + x.cos().gt_(y)
+
+
 def regions(self, x):
     with torch.no_grad(), torch.autocast("cpu", enabled=False):
         y = x.float().cos()
@@ -98,6 +112,7 @@ REPLAYED = [
     equal_scalars,
     repeated_arguments,
     in_place,
+    overwritten,
     regions,
     pooling,
 ]
@@ -173,7 +188,10 @@ class DecompositionReplayTest(common_utils.TestCase):
         )
 
     def test_deep_model_with_a_dynamic_batch(self):
-        model = Repeat(lambda self, x: regions(self, in_place(self, x)), 8).eval()
+        def layer(self, x):
+            return regions(self, in_place(self, overwritten_by_other_metadata(self, x)))
+
+        model = Repeat(layer, 6).eval()
         with self.without_full_trace():
             program = self.export(model)
         for batch in (3, 1, 7):
