@@ -65,6 +65,15 @@ class ObjectArgumentsTest(common_utils.TestCase):
         y, cache = Step()(x, Cache(Layer()))
         self.assertEqual(export(Step(), Cache(Layer()))(x), (y, cache.last.keys))
 
+    def test_keywords_in_a_dict_of_another_class_are_no_object(self):
+        class Keywords(dict):
+            pass
+
+        model, x = torch.nn.Tanh().eval(), torch.randn(2)
+        for call in ({"args": (Keywords(input=x),)}, {"kwargs": Keywords(input=x)}):
+            program = torch.onnx.export(model, **call, dynamo=True, verbose=False)
+            self.assertEqual(program(x)[0], model(x))
+
     def test_python_state_is_refused_by_name(self):
         class Decay(Step):
             def forward(self, x, cache):

@@ -43,6 +43,10 @@ class ObjectCountersTest(common_utils.TestCase):
         )
         self.assertEqual(names, ["window_seen", "past", "new"])
 
+    def test_counter_may_be_declared(self):
+        shapes = ({"seen": "seen", "keys": None}, {0: "length"})
+        self.check((4, 1, 2), dynamic_shapes=shapes)
+
 
 if __name__ == "__main__":
     common_utils.run_tests()
