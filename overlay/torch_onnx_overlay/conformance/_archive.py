@@ -79,6 +79,7 @@ def _write_case(archive: zipfile.ZipFile, index: int, case: Case) -> dict[str, A
                     "dtype": tensor.dtype.name,
                     "shape": tensor.shape,
                     "number": tensor.number,
+                    **({"in_object": True} if tensor.in_object else {}),
                 }
             )
     return entry
@@ -166,6 +167,7 @@ class Record:
                 tuple(spec["shape"]),
                 np.frombuffer(self._read(_member(index, side, position)), np.uint8),
                 bool(spec["number"]),
+                bool(spec["number"] and spec.get("in_object")),
             )
             for position, spec in enumerate(self._entries[index][side])
         ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -9,20 +10,20 @@ from typing import Any
 import onnx_ir as ir
 import torch
 from onnx_ir import tensor_adapters
-from torch.utils import _pytree
 
-from . import _errors, _tensor
+from . import _errors, _objects, _tensor
 
 
 def flatten(values: Mapping[str, Any]) -> list[_tensor.Tensor]:
     """Name each leaf as torch.export would. A graph holds no None or string."""
     tensors = []
-    for path, leaf in _pytree.tree_flatten_with_path(dict(values))[0]:
-        name = "_".join(re.findall(r"\w+", _pytree.keystr(path)))
+    for path, leaf, in_object in _objects.leaves(dict(values)):
+        name = "_".join(re.findall(r"\w+", path))
         if isinstance(leaf, torch.Tensor):
             tensors.append(from_torch(name, leaf))
         elif isinstance(leaf, (int, float)):
-            tensors.append(_tensor.Tensor.from_number(name, leaf))
+            number = _tensor.Tensor.from_number(name, leaf)
+            tensors.append(dataclasses.replace(number, in_object=in_object))
         elif not (leaf is None or isinstance(leaf, (str, torch.dtype, torch.device))):
             raise _errors.ConformanceError(
                 f"{name} is a {type(leaf).__name__}, which cannot be flattened into "

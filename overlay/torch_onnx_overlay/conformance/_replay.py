@@ -6,9 +6,9 @@ import dataclasses
 import math
 import os
 import pathlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
-from . import _archive, _comparison, _runtime, _versions
+from . import _archive, _comparison, _runtime, _tensor, _versions
 
 
 @dataclasses.dataclass(frozen=True)
@@ -70,15 +70,38 @@ def _replay(
         outputs = session.run(case.inputs)
     except _runtime.RunError as error:
         return CaseResult(case.name, math.inf, (str(error),), ran=False)
-    if len(outputs) != len(case.outputs):
-        problem = (
-            f"the model gives {len(outputs)} outputs, expected {len(case.outputs)}"
-        )
+    recorded = _without_constants(case.outputs, outputs)
+    if len(outputs) != len(recorded):
+        problem = f"the model gives {len(outputs)} outputs, expected {len(recorded)}"
         return CaseResult(case.name, math.inf, (problem,))
     worst, problems = 0.0, []
-    for expected, actual in zip(case.outputs, outputs, strict=True):
+    for expected, actual in zip(recorded, outputs, strict=True):
         wanted = expected.fitted(actual.dtype, len(actual.shape)).numpy()
         comparison = _comparison.compare(wanted, actual.numpy(), tolerance)
         worst = max(worst, comparison.worst_error)
         problems += [f"{actual.name}: {problem}" for problem in comparison.problems]
     return CaseResult(case.name, worst, tuple(problems))
+
+
+def _without_constants(
+    recorded: Sequence[_tensor.Tensor], outputs: Sequence[_tensor.Tensor]
+) -> list[_tensor.Tensor]:
+    """Leave out the numbers of an object that the graph does not compute.
+
+    A record cannot know which those are. One that is computed has its place among the
+    outputs, and its own name or, after ``output_names``, its value.
+    """
+    names = {tensor.name for tensor in recorded}
+    spare = len(outputs) - sum(not tensor.in_object for tensor in recorded)
+    kept: list[_tensor.Tensor] = []
+    for tensor in recorded:
+        if tensor.in_object:
+            if spare <= 0:
+                continue
+            output = outputs[len(kept)]
+            is_equal = output.numpy().ravel().tolist() == [tensor.numpy().item()]
+            if not (output.name == tensor.name if output.name in names else is_equal):
+                continue
+            spare -= 1
+        kept.append(tensor)
+    return kept

@@ -123,7 +123,7 @@ def _bind(
     unfed = [name for name in names if name not in feeds]
     if not unfed:
         return feeds
-    spare = [tensor for tensor in inputs if feeds.get(tensor.name) is not tensor]
+    spare = [x for x in inputs if feeds.get(x.name) is not x and not x.in_object]
     if len(spare) != len(unfed):  # a Python number is usually a constant of the graph
         spare = [tensor for tensor in spare if not tensor.number]
     if len(spare) != len(unfed):

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch.utils import _pytree
 
-from . import _errors, _inputs
+from . import _errors, _inputs, _objects
 
 _BINDER = "torch.onnx._internal.exporter._shape_specs"
 
@@ -38,6 +38,8 @@ class Resizer:
         dynamic_shapes: Any,
         input_names: Sequence[str] | None,
     ) -> None:
+        self._call = example.args, dict(example.kwargs)
+        example = _inputs.Inputs(*_objects.pack_call(model, self._call, dynamic_shapes))
         if hasattr(dynamic_shapes, "dynamic_shapes"):  # such as a ShapesCollection
             dynamic_shapes = dynamic_shapes.dynamic_shapes(
                 model, example.args, dict(example.kwargs)
@@ -56,12 +58,14 @@ class Resizer:
             for position, spec in sorted(specs.items())
             for axis in _axes(position, self._leaves[position], spec)
         ]
-        self.example_sizes = {axis.dim: axis.example for axis in self._axes}
+        sizes = {axis.dim: axis.example for axis in self._axes}
+        self._sums = {dim: terms for dim in sizes if (terms := _terms(dim, sizes))}
+        self.example_sizes = {k: v for k, v in sizes.items() if k not in self._sums}
 
     def choose_sizes(self) -> list[dict[str, int]]:
         """Each Dim alone at 1, half, one more and double; then all at their least."""
         choices, least = [], {}
-        for axis in {axis.dim: axis for axis in self._axes}.values():
+        for axis in {a.dim: a for a in self._axes if a.dim not in self._sums}.values():
             wanted = (1, axis.example // 2, axis.example + 1, max(2 * axis.example, 3))
             sizes = {int(min(max(size, axis.low), axis.high)) for size in wanted}
             choices += [{axis.dim: size} for size in sorted(sizes - {axis.example})]
@@ -76,18 +80,27 @@ class Resizer:
                     f"cannot set {dim}={size}: sizes start at 0, and dynamic_shapes "
                     f"names {sorted(self.example_sizes)}"
                 )
-        leaves = list(self._leaves)
+        leaves, known = list(self._leaves), {**self.example_sizes, **sizes}
+        known |= {dim: sum(map(known.__getitem__, x)) for dim, x in self._sums.items()}
         for axis in self._axes:
-            if axis.dim in sizes:
-                size = int(axis.size(sizes[axis.dim]))
+            if axis.dim in sizes or axis.dim in self._sums:
+                size = int(axis.size(known[axis.dim]))
                 leaves[axis.leaf] = (
                     size
                     if axis.index is None
                     else _resize(leaves[axis.leaf], axis.index, size)
                 )
-        args, kwargs = _pytree.tree_unflatten(leaves, self._structure)
+        packed = _pytree.tree_unflatten(leaves, self._structure)
+        args, kwargs = _objects.unpack(self._call, packed)
         name = ", ".join(f"{dim}={size}" for dim, size in sizes.items())
         return _inputs.Inputs(args, kwargs, name)
+
+
+def _terms(dim: str, sizes: Mapping[str, int]) -> list[str]:
+    """The axes of which a name such as "past + new" is the sum, as in the example."""
+    terms = [term.strip() for term in dim.split("+")]
+    is_sum = len(terms) > 1 and sizes.keys() >= {*terms}
+    return terms if is_sum and sizes[dim] == sum(sizes[x] for x in terms) else []
 
 
 def _resize(tensor: torch.Tensor, index: int, size: int) -> torch.Tensor:

@@ -15,7 +15,7 @@ import torch
 from torch.nn.parameter import is_lazy
 from torch.utils import _python_dispatch, _pytree
 
-from . import _inputs
+from . import _inputs, _objects
 
 _CONTAINERS = (dict, list, set, collections.deque)
 # A model may refer to these, but they are not its state.
@@ -41,7 +41,8 @@ def call(model: torch.nn.Module, inputs: _inputs.Inputs) -> Any:
 
 
 def _cloned(values: Any) -> Any:
-    return _pytree.tree_map_only(torch.Tensor, torch.clone, values)
+    tensors = _pytree.tree_map_only(torch.Tensor, torch.clone, _objects.pack(values))
+    return _objects.unpack(values, tensors)
 
 
 @contextlib.contextmanager

@@ -17,6 +17,7 @@ class Tensor:
     shape: tuple[int, ...]
     data: np.ndarray  # flat uint8, laid out as TensorProto.raw_data
     number: bool = False  # a Python number, which has no width or rank of its own
+    in_object: bool = False  # such a number in an object, which the graph may not have
 
     @classmethod
     def from_number(cls, name: str, value: float) -> Tensor:
