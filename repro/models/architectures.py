@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import fnmatch
 from typing import Any
 
 import torch
 import transformers
 
-from . import inputs, libraries
+from . import inputs, libraries, listed
 from .libraries import Timm, Torchvision, Transformers
 
 
@@ -201,18 +202,24 @@ ARCHITECTURES: dict[str, Transformers | Timm | Torchvision] = {
 _SIGNATURES = {"input_ids": inputs.text, "pixel_values": inputs.image}
 
 
-def require(name: str) -> None:
-    if "/" not in name and name not in ARCHITECTURES:
+def matching(pattern: str) -> list[str]:
+    """The models that a name stands for. Only those with a colon take wildcards."""
+    if "/" in pattern or pattern in ARCHITECTURES:
+        return [pattern]
+    if ":" not in pattern:
         known = " ".join(ARCHITECTURES)
-        raise ValueError(f"no architecture is named {name}; there are: {known}")
+        raise ValueError(f"no architecture is named {pattern}; there are: {known}")
+    if not (names := fnmatch.filter(listed.names(), pattern)):
+        raise ValueError(f"no table lists {pattern}; try causal:llama or 'timm:*'")
+    return names
 
 
 def build(name: str) -> inputs.Subject:
     """Build an architecture, or load a checkpoint if the name has a slash."""
-    require(name)
+    matching(name)
     torch.manual_seed(0)
     if "/" not in name:
-        return ARCHITECTURES[name].build()
+        return listed.build(name) if ":" in name else ARCHITECTURES[name].build()
     if name.startswith("timm/"):
         return Timm.load(name)
     config = transformers.AutoConfig.from_pretrained(name)

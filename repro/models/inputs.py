@@ -21,9 +21,14 @@ class Signature:
 
     shapes: Mapping[str, Shape]
     sizes: Mapping[str, tuple[int, int, int]]  # for each axis: example, small, large
+    ending: tuple[int, ...] = ()  # the last tokens of each row of input_ids
 
     def __or__(self, other: Signature) -> Signature:
-        return Signature({**self.shapes, **other.shapes}, {**self.sizes, **other.sizes})
+        return Signature(
+            {**self.shapes, **other.shapes},
+            {**self.sizes, **other.sizes},
+            self.ending + other.ending,
+        )
 
     def example(self, batch: int = 2) -> dict[str, torch.Tensor]:
         return self._make({"batch": batch, **self._sizes(0)})
@@ -60,12 +65,15 @@ class Signature:
     def _make(
         self, sizes: Mapping[str, int], padding: str | None = None
     ) -> dict[str, torch.Tensor]:
-        return {
+        values = {
             name: _values(
                 name, [sizes[n] if isinstance(n, str) else n for n in shape], padding
             )
             for name, shape in self.shapes.items()
         }
+        if self.ending:
+            values["input_ids"][:, -len(self.ending) :] = torch.tensor(self.ending)
+        return values
 
 
 @dataclasses.dataclass(frozen=True)
@@ -95,12 +103,18 @@ def text(config: Any = None) -> Signature:
     )
 
 
-def _target() -> Signature:
+def text_with_image(token: int, count: int) -> Signature:
+    """Text that ends in the `count` tokens that stand for an image."""
+    sizes = count + 11, count + 1, count + 29
+    return Signature(text().shapes, {"sequence": sizes}, (token,) * count)
+
+
+def target() -> Signature:
     return Signature({"decoder_input_ids": ("batch", "target")}, {"target": (5, 1, 13)})
 
 
 def text_to_text(config: Any) -> Signature:
-    return text() | _target()
+    return text() | target()
 
 
 def pixels(size: int, name: str = "pixel_values") -> Signature:
@@ -124,7 +138,7 @@ def image_and_text(config: Any) -> Signature:
 
 
 def image_to_text(config: Any) -> Signature:
-    return image(config.encoder) | _target()
+    return image(config.encoder) | target()
 
 
 def waveform(config: Any) -> Signature:
@@ -141,4 +155,4 @@ def spectrogram(config: Any) -> Signature:
 
 def speech_to_text(config: Any) -> Signature:
     shape = ("batch", config.num_mel_bins, 2 * config.max_source_positions)
-    return Signature({"input_features": shape}, {}) | _target()
+    return Signature({"input_features": shape}, {}) | target()

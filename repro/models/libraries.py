@@ -64,7 +64,7 @@ class Transformers:
     def build(self) -> Subject:
         config = tiny_config(self.model_type, **self.settings)
         model = getattr(transformers, self.auto_class).from_config(config)
-        return _randomised(Subject(model, self.signature(config)))
+        return randomised(Subject(model, self.signature(config)))
 
     def load(self, checkpoint: str) -> Subject:
         auto_class = getattr(transformers, self.auto_class)
@@ -83,7 +83,7 @@ class Timm:
 
     def build(self) -> Subject:
         model = timm.create_model(self.name, num_classes=10, **self.settings)
-        return _randomised(Subject(model, _pixels(self.size)))
+        return randomised(Subject(model, _pixels(self.size)))
 
     @staticmethod
     def load(checkpoint: str) -> Subject:
@@ -97,7 +97,7 @@ class Torchvision:
     size: int | None
 
     def build(self) -> Subject:
-        return _randomised(Subject(self.make(torchvision.models), _pixels(self.size)))
+        return randomised(Subject(self.make(torchvision.models), _pixels(self.size)))
 
 
 def _pixels(size: int | None) -> inputs.Signature:
@@ -105,7 +105,7 @@ def _pixels(size: int | None) -> inputs.Signature:
 
 
 @torch.no_grad()
-def _randomised(subject: Subject) -> Subject:
+def randomised(subject: Subject) -> Subject:
     """Make every weight matter.
 
     Libraries start position tables and layer scales at zero, and the rest so small

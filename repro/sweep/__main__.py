@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import fnmatch
 import importlib.metadata
 import pathlib
 import sys
@@ -14,6 +15,7 @@ from overlay_tools.running import children
 from . import results, tables, worker
 
 _PAGE = ROOT / "docs" / "sweep.md"
+_LISTED_PAGE = ROOT / "docs" / "model-types.md"
 _DOCUMENTED = (
     results.Settings(),
     results.Settings(opset=17),
@@ -29,7 +31,8 @@ def _parser() -> argparse.ArgumentParser:
         "models",
         nargs="*",
         metavar="MODEL",
-        help="an architecture such as bert, or a checkpoint such as google-t5/t5-small "
+        help="an architecture such as bert, listed types such as causal:llama or "
+        "'*:*', or a checkpoint such as google-t5/t5-small "
         "(default: every architecture)",
     )
     add("--opset", type=int, help="default: the exporter's")
@@ -68,11 +71,12 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FOLDER",
         help="take stock's results from this folder, and do not run stock",
     )
+    add("--resume", action="store_true", help="leave out what is stored as passing")
     add("--timeout", type=float, default=600, help="seconds a model (default: 600)")
     add(
         "--write-docs",
         action="store_true",
-        help="put the stored results of every documented setting in docs/sweep.md",
+        help="put the stored results of every documented setting in the docs",
     )
     return parser
 
@@ -102,16 +106,32 @@ def _sweep(args: argparse.Namespace) -> int:
                 importlib.metadata.distribution("torch-onnx-overlay")
             folder = str(args.results.resolve())
             job = worker.Job(
-                mode, models, settings, folder, args.timeout, args.tools, baseline
+                mode,
+                models,
+                settings,
+                folder,
+                args.timeout,
+                args.tools,
+                baseline,
+                args.resume,
             )
             if worker.launch(job, child):
                 return 2
         path = settings.file(stored or args.results, mode)
         if stored and not path.exists():
             raise ToolError(f"{path} does not exist")
-        found, baseline = results.load(path), str(path.resolve())
-        modes[mode] = {k: v for k, v in found.items() if not models or k in models}
+        modes[mode], baseline = _stored(path, models), str(path.resolve())
     return _report(args, modes)
+
+
+def _stored(path: pathlib.Path, models: Sequence[str] = ()) -> results.Results:
+    """Without `models`, all but the listed types."""
+    return {
+        name: result
+        for name, result in results.load(path).items()
+        if any(name == given or fnmatch.fnmatchcase(name, given) for given in models)
+        or not (models or ":" in name)
+    }
 
 
 def _report(args: argparse.Namespace, modes: dict[str, results.Results]) -> int:
@@ -134,13 +154,17 @@ def _report(args: argparse.Namespace, modes: dict[str, results.Results]) -> int:
 
 def _write_docs(stock: pathlib.Path, overlaid: pathlib.Path) -> None:
     runs = {
-        str(settings): (results.load(settings.file(stock, "stock")), found)
+        str(settings): (_stored(settings.file(stock, "stock")), found)
         for settings in _DOCUMENTED
-        if (found := results.load(settings.file(overlaid, "overlaid")))
+        if (found := _stored(settings.file(overlaid, "overlaid")))
     }
-    if not runs:
+    listed = _stored(results.Settings().file(overlaid, "overlaid"), ["*:*"])
+    if not runs and not listed:
         raise ToolError(f"{overlaid} holds no overlaid results for the docs")
-    markdown.replace_generated(_PAGE, tables.overview(runs))
+    if runs:
+        markdown.replace_generated(_PAGE, tables.overview(runs))
+    if listed:
+        markdown.replace_generated(_LISTED_PAGE, tables.listed(listed))
 
 
 def main(argv: Sequence[str] | None = None) -> int:

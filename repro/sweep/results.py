@@ -32,6 +32,7 @@ class Verdict(str, enum.Enum):
     NO_EXPORT = "no export"
     TIMEOUT = "timeout"
     CRASH = "crash"
+    NOT_BUILT = "not built"  # the general rules give no model that runs eagerly
     HARNESS = "harness fault"  # before the exporter was called
 
 

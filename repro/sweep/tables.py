@@ -89,6 +89,37 @@ def overview(runs: Mapping[str, tuple[Results, Results]]) -> str:
     return "\n\n".join(parts)
 
 
+def listed(results: Results) -> str:
+    """For the docs: the counts for each table of types, and what did not pass."""
+    groups: dict[str, list[Result]] = {}
+    for name, result in sorted(results.items()):
+        groups.setdefault(name.partition(":")[0], []).append(result)
+    unrun = (Verdict.NOT_BUILT, Verdict.HARNESS)
+    counts = []
+    for table, found in (*groups.items(), ("all", [*results.values()])):
+        ran = sum(result.verdict not in unrun for result in found)
+        passed = sum(result.verdict == Verdict.PASS for result in found)
+        counts.append([table, len(found), ran, passed, f"{passed / max(ran, 1):.1%}"])
+    faults = [
+        [name, result.verdict.value, _shorten(result.detail)]
+        for name, result in sorted(results.items())
+        if result.verdict not in (Verdict.PASS, *unrun)
+    ]
+    left_out = [
+        f"- {table}: {', '.join(names)}"
+        for table, found in groups.items()
+        if (names := [r.model.partition(":")[2] for r in found if r.verdict in unrun])
+    ]
+    parts = [
+        f"Measured with {_versions([results])}.",
+        markdown.table(["table", "tried", "run eagerly", "pass", "share"], counts),
+        markdown.table(["model", "verdict", "fault"], faults),
+        "The rules gave no model that runs eagerly and depends on its input for:",
+        "\n".join(textwrap.fill(x, 100, subsequent_indent="  ") for x in left_out),
+    ]
+    return "\n\n".join(parts)
+
+
 def harms(reasons: Mapping[str, Sequence[str]]) -> str:
     if not reasons:
         return "No model is worse when overlaid."

@@ -12,12 +12,12 @@ from typing import Any
 
 import onnx
 import torch
-import transformers
 from torch.utils import _pytree
 
 from repro import errors
-from repro.models import architectures, inputs
+from repro.models import architectures, inputs, listed
 from torch_onnx_overlay import conformance
+from torch_onnx_overlay.conformance import _objects
 
 from . import results
 from .results import Verdict
@@ -33,6 +33,8 @@ def _failing_as(verdict: Verdict) -> Iterator[None]:
         yield
     except Exception as error:
         traceback.print_exc()
+        if isinstance(error, listed.NotBuiltError):
+            verdict = Verdict.NOT_BUILT
         raise _Stop(verdict, errors.root_cause(error)) from error
 
 
@@ -83,7 +85,7 @@ def _record(
     subject: inputs.Subject, example: Mapping[str, torch.Tensor], path: pathlib.Path
 ) -> None:
     cases = subject.signature.cases()
-    with subject.model.register_forward_hook(_unpack_caches):
+    with subject.model.register_forward_hook(_without_unknown_objects):
         _require_telling_outputs(subject)
         conformance.record(
             subject.model,
@@ -94,13 +96,12 @@ def _record(
         )
 
 
-def _unpack_caches(module: torch.nn.Module, args: Any, output: Any) -> Any:
-    """Registering the cache with pytree would also hide its effect on the export."""
+def _without_unknown_objects(module: torch.nn.Module, args: Any, output: Any) -> Any:
+    """A cache that this exporter does not take is its failure, not the harness's."""
     return [
-        [(layer.keys, layer.values) for layer in leaf.layers]
-        if isinstance(leaf, transformers.DynamicCache)
-        else leaf
+        leaf
         for leaf in _pytree.tree_leaves(output)
+        if isinstance(leaf, torch.Tensor) or _objects.is_object(leaf)
     ]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import functools
 import gc
@@ -37,6 +38,7 @@ class Job:
     timeout: float
     tools: bool = False
     baseline: str | None = None  # the file of results whose graphs to time against
+    resume: bool = False  # leave out what is stored as passing
 
 
 def launch(job: Job, mode: children.Mode) -> int:
@@ -51,19 +53,21 @@ def _work(job: Job) -> None:
     from repro.models import architectures
 
     try:
-        for name in job.models:
-            architectures.require(name)
+        names = [name for given in job.models for name in architectures.matching(given)]
     except ValueError as error:
         sys.exit(f"error: {error}")
     _warm_up(job)
     gc.freeze()  # or each child's collector walks, and so copies, the whole heap
     path = job.settings.file(pathlib.Path(job.folder), job.mode)
+    names = names or list(architectures.ARCHITECTURES)
+    if job.resume:
+        stored = results.load(path).values()
+        passed = {r.model for r in stored if r.verdict == results.Verdict.PASS}
+        names = [name for name in names if name not in passed]
     libraries = _LIBRARIES + ("onnxslim", "openvino") * job.tools
     versions = {name: metadata.version(name) for name in libraries}
     tqdm.tqdm.monitor_interval = 0  # no thread, for the sake of fork
-    progress = tqdm.tqdm(
-        job.models or list(architectures.ARCHITECTURES), job.mode, disable=None
-    )
+    progress = tqdm.tqdm(names, job.mode, disable=None)
     for name in progress:
         progress.set_postfix_str(name)
         folder = _folder(path, name)
@@ -83,17 +87,16 @@ def _warm_up(job: Job) -> None:
     import torch
 
     from repro.models import architectures
+    from torch_onnx_overlay.conformance import check, record  # noqa: F401
 
     from . import timing, trial  # noqa: F401
 
     if job.tools:
         from . import downstream  # noqa: F401
 
-    architectures.build("llama")  # transformers imports its modelling code on first use
-    model, shapes = torch.nn.Linear(2, 2).eval(), ({0: "batch"},)
-    torch.onnx.export(
-        model, (torch.ones(2, 2),), dynamic_shapes=shapes, dynamo=True, verbose=False
-    )
+    subject = architectures.build("llama")
+    with contextlib.suppress(torch.onnx.OnnxExporterError):  # a trial would report it
+        trial.export(subject, subject.signature.example(), results.Settings())
 
 
 def _folder(path: pathlib.Path, name: str) -> pathlib.Path:

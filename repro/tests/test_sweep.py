@@ -7,7 +7,7 @@ import onnx
 import pytest
 import torch
 
-from repro.models import architectures, inputs
+from repro.models import architectures, inputs, listed, shrinking
 from repro.sweep import __main__ as command
 from repro.sweep import downstream, results, timing, trial, worker
 from repro.sweep.results import Result, ToolResult, Verdict
@@ -83,6 +83,48 @@ def test_no_weight_keeps_its_constant_start():
     weights = dict(architectures.build("beit").model.named_parameters())
     assert any("relative_position_bias_table" in name for name in weights)
     assert [name for name, weight in weights.items() if weight.std() < 0.01] == []
+
+
+def test_listed_types_are_run_by_pattern_and_resumed(tmp_path, monkeypatch):
+    page = tmp_path / "page.md"
+    page.write_text("<!-- generated -->\nold\n<!-- end -->")
+    monkeypatch.setattr(command, "_LISTED_PAGE", page)
+    path = tmp_path / "overlaid.jsonl"
+    results.append(path, Result("masked:roberta", Verdict.PASS, "stored"))
+    results.append(path, Result("causal:roberta", Verdict.CRASH))
+    results.append(path, Result("image:other", Verdict.NOT_BUILT))
+    options = ["--only", "overlaid", "--resume", "--write-docs"]
+    assert command.main(["*:roberta", *options, "--results", str(tmp_path)]) == 0
+    found = results.load(path)
+    assert found["masked:roberta"].detail == "stored"
+    assert "output_cache_layers_0_keys" in found["causal:roberta"].outputs
+    text = " ".join(page.read_text("utf-8").split())
+    assert "| all | 3 | 2 | 2 | 100.0% |" in text
+    assert "- image: other" in text
+
+
+def test_a_type_that_the_rules_cannot_build_is_no_failure(tmp_path, monkeypatch):
+    monkeypatch.setattr(listed, "_MOST_WEIGHTS", 10)
+    result = trial.run("causal:gpt2", results.Settings(), tmp_path)
+    assert result.verdict == Verdict.NOT_BUILT
+    assert "weights are left" in result.detail
+    with pytest.raises(ValueError, match="no table lists causal:no-such"):
+        architectures.matching("causal:no-such")
+
+
+def test_shrinking_keeps_a_layer_of_each_kind():
+    config = {
+        "num_hidden_layers": 6,
+        "layer_types": ["local", "local", "global"] * 2,
+        "moe_layers": [2, 3, 4, 5],
+        "hidden_size": 4096,
+    }
+    assert shrinking.settings(config, 16) == {
+        "num_hidden_layers": 2,
+        "layer_types": ["local", "global"],
+        "moe_layers": [1],
+        "hidden_size": 32,
+    }
 
 
 def test_padding_is_on_the_side_named():
