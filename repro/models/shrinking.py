@@ -127,7 +127,8 @@ def _fewer_layers(config: Mapping[str, Any]) -> dict[str, Any]:
         | {(name, repr(layer in value)) for name, value in numbers.items()}
         for layer in range(depth)
     ]
-    kept, missing = [], set().union(*kinds)
+    kept: list[int] = []
+    missing = set().union(*kinds)
     while not kept or (missing and len(kept) < 3):
         kept.append(max(range(depth), key=lambda layer: len(kinds[layer] & missing)))
         missing -= kinds[kept[-1]]

@@ -138,7 +138,8 @@ def _faults(
     if wrong := [case for case in report.cases if case.ran and not case.passed]:
         names = ", ".join(case.name for case in wrong)
         yield Verdict.WRONG, f"{names}: {wrong[0].problems[0]}"
-    shapes = {value.name: value.shape for value in graph.inputs}
+    # An input that the model returns leaves its name to that output.
+    shapes = {value.name.removesuffix("_orig"): value.shape for value in graph.inputs}
     for name, axes in subject.signature.dynamic_shapes(str).items():
         for index, dim in axes.items():
             found = str(shapes[name][index]) if name in shapes else "missing"
