@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from overlay_tools.testing import comparison, testruns
+
 SUITE = """from torch.onnx import _core
 def test_third():
     assert _core.third() == "stock"
@@ -90,3 +92,16 @@ def test_leaving_a_patch_out_may_fail_its_test_but_break_no_other(project):
     add_patch(project, "return 'stock' if first() == 'patched' else 'worse'")
     project("compare", "--without", "one", "--overlaid-first", fails=True)
     assert verdicts(project)["test_third"] == "broken"
+
+
+def test_the_old_exporters_suite_has_to_be_fetched(project):
+    project.fetch_suites(project.upstream(SUITE))
+    assert "--pytorch-tests" in project("compare", "--old-exporter", fails=True)
+
+
+@pytest.mark.parametrize("kind, is_problem", [("not exported", False), ("wrong", True)])
+def test_a_program_of_the_old_exporter_may_fail_but_not_be_wrong(kind, is_problem):
+    id = "harness/old_exporter.py::test_program[test_add]"
+    results = {id: testruns.Result("failed", f"Failed: {kind}: Error")}
+    (test,) = comparison.judge(results, results, {})
+    assert (test.group, test.is_problem) == (comparison.OLD_EXPORTER, is_problem)

@@ -54,6 +54,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--slow", action="store_true", help="add all OpInfo tests and other slow ones"
     )
+    parser.add_argument(
+        "--old-exporter",
+        action="store_true",
+        help="run only the programs of the suite of dynamo=False, with dynamo=True",
+    )
     parser.add_argument("--jobs", type=int, default=2, help="processes (default: 2)")
     parser.add_argument(
         "--output",
@@ -75,6 +80,7 @@ class Request:
     overlaid_first: bool = False
     errors: bool = False
     slow: bool = False
+    old_exporter: bool = False
     jobs: int = 2
 
     @property
@@ -96,6 +102,8 @@ class Request:
 def run(args: argparse.Namespace) -> int:
     if args.patch and (args.overlaid_first or args.series or args.without):
         raise ToolError("--patch goes with no --overlaid-first, --series or --without")
+    if args.old_exporter and (args.patch or args.series or args.no_suites):
+        raise ToolError("--old-exporter goes with no --patch, --series or --no-suites")
     request = Request(
         args.output.resolve(),
         args.passed_on,
@@ -106,6 +114,7 @@ def run(args: argparse.Namespace) -> int:
         overlaid_first=args.overlaid_first,
         errors=args.errors,
         slow=args.slow,
+        old_exporter=args.old_exporter,
         jobs=args.jobs,
     )
     result = compare(request)
@@ -124,9 +133,10 @@ def compare(request: Request) -> comparison.Comparison:
     plan = _plan(request)
     applied = list(map(store.find, plan.named(_State.APPLIED)))
     proved = [p for p in request.chosen if plan.states[p.name] is _State.APPLIED]
-    is_stock_whole = not request.overlaid_first and not request.pytest_arguments
+    is_narrowed = request.old_exporter or bool(request.pytest_arguments)
+    is_stock_whole = not request.overlaid_first and not is_narrowed
     claiming = []
-    if is_stock_whole or (request.errors and not request.pytest_arguments):
+    if is_stock_whole or (request.errors and not is_narrowed):
         claiming = [p for p in proved if p.values("Error") and _is_at_home(p, plan)]
     before, after, notes = _results(request, plan, applied, claiming)
 
@@ -181,6 +191,8 @@ def _results(
     for suite in found:
         files += suite.test_files(slow=request.slow, changed=plan.sources)
         files += suite.operator_tests if touched and not request.slow else []
+    if request.old_exporter:
+        files = suites.old_exporter_files(found)
     tests, options = _selection(files, request.pytest_arguments)
     if touched and not request.slow:
         options.append(f"--operators={','.join(sorted(touched))}")

@@ -9,10 +9,11 @@ import pathlib
 from collections.abc import Mapping
 
 from overlay_tools import markdown
-from overlay_tools.testing import testruns
+from overlay_tools.patches import store
+from overlay_tools.testing import suites, testruns
 
 VERDICTS = ("fixed", "broken", "changed", "same-pass", "same-fail", "skipped", "pass")
-OURS = "regression tests"
+OURS, OLD_EXPORTER = "regression tests", "programs of dynamo=False"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -25,12 +26,17 @@ class Test:
 
     @property
     def group(self) -> str:
+        if self.id.startswith(store.test_id(suites.OLD_EXPORTER)):
+            return OLD_EXPORTER
         folders = self.id.split("/")
         return " ".join(folders[1:3]) if folders[0] == "suites" else OURS
 
     @property
     def is_problem(self) -> bool:
         """Upstream's tests may fail on stock too. Ours must pass overlaid."""
+        if self.group == OLD_EXPORTER and self.overlaid == "failed":
+            # A program may be refused, as on stock, but never come out wrong.
+            return self.verdict == "broken" or self.detail.startswith("Failed: wrong")
         fails = self.group == OURS and self.overlaid in ("failed", "missing")
         return self.verdict == "broken" or fails
 

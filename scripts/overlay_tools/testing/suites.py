@@ -25,6 +25,9 @@ CONDA = "conda-forge"
 _CONDA_RELEASE, _CONDA_BUILD = "2.8.0", "cpu_generic_py311_h63106fc_0"
 # These download a model, so their result would depend on the network.
 _DOWNLOADING = ("test/onnx/exporter/test_hf_models_e2e.py",)
+# The suite of `dynamo=False`, and the module that runs it through the new exporter.
+_OLD_EXPORTER_TESTS = "test/onnx/test_pytorch_onnx_onnxruntime.py"
+OLD_EXPORTER = store.TESTS / "harness" / "old_exporter.py"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -62,6 +65,8 @@ _LAYOUTS = {
             "test/onnx/ops/**/*",
             "test/onnx/torchlib/**/*",
             "test/onnx/*_common.py",
+            "test/onnx/model_defs/*.py",
+            _OLD_EXPORTER_TESTS,
             "pyproject.toml",
             ".github/PULL_REQUEST_TEMPLATE/fix_issue.md",
         ),
@@ -151,6 +156,15 @@ def nearest(upstream: _upstreams.Upstream, release: Version) -> Suite | None:
     found = sorted((Suite(upstream, f) for f in folders), key=lambda s: s.release)
     older = [suite for suite in found if suite.release <= release]
     return older[-1] if older else next(iter(found), None)
+
+
+def old_exporter_files(found: Iterable[Suite]) -> list[pathlib.Path]:
+    if not any((suite.folder / _OLD_EXPORTER_TESTS).exists() for suite in found):
+        raise ToolError(
+            f"PyTorch's {_OLD_EXPORTER_TESTS} is missing: "
+            "fetch it with scripts/sync --pytorch-tests"
+        )
+    return [OLD_EXPORTER]
 
 
 @contextlib.contextmanager
