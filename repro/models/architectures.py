@@ -9,6 +9,7 @@ import torch
 import transformers
 
 from . import inputs, libraries, listed
+from .detectors import DETECTORS, Detector
 from .libraries import Timm, Torchvision, Transformers
 
 
@@ -67,7 +68,7 @@ _BACKBONE = libraries.tiny_config(
     layer_type="basic",
 )
 
-ARCHITECTURES: dict[str, Transformers | Timm | Torchvision] = {
+ARCHITECTURES: dict[str, Transformers | Timm | Torchvision | Detector] = {
     # Text encoders
     "albert": _text("albert"),
     "bert": _text("bert"),
@@ -170,6 +171,7 @@ ARCHITECTURES: dict[str, Transformers | Timm | Torchvision] = {
     "torchvision-vit": Torchvision(
         lambda models: models.VisionTransformer(32, 8, 1, 4, 32, 48), 32
     ),
+    **DETECTORS,
     # Audio
     "ast": Transformers(
         "audio-spectrogram-transformer",
