@@ -16,6 +16,15 @@ class Branch(torch.nn.Module):
         return -x
 
 
+class Call(torch.nn.Module):
+    def __init__(self, function) -> None:
+        super().__init__()
+        self.function = function
+
+    def forward(self, x):
+        return self.function(x)
+
+
 class ModelRemediesTest(common_utils.TestCase):
     hw_classification = common_utils.HardwareClassification.GENERIC
 
@@ -52,6 +61,47 @@ class ModelRemediesTest(common_utils.TestCase):
         message = self.short_error_of(Branch())
         self.assertIn("if x.sum().item() > 0:", message)
         self.assertIn("torch.cond", message)
+        mended = Call(
+            lambda x: torch.cond(x.sum() > 0, lambda x: x + 0, lambda x: -x, (x,))
+        )
+        self.assert_same(mended, Branch())
+
+    def assert_same(self, mended, model):
+        program = self.export(mended)
+        for x in (self.x.abs(), -self.x.abs()):
+            self.assertEqual(program(x)[0], model(x))
+
+    def test_a_loop_is_no_branch(self):
+        def repeated(x):
+            for _ in range(int((x > 0).sum())):
+                x = x * 2
+            return x
+
+        def mended(x):
+            count = (x > 0).sum()
+            start = (torch.zeros_like(count), x)
+            return torch.while_loop(
+                lambda i, x: i < count, lambda i, x: (i + 1, x * 2), start
+            )[1]
+
+        message = self.short_error_of(Call(repeated))
+        self.assertRegex(message, "(?s)for _ in range.*loop over range.*while_loop")
+        self.assert_same(Call(mended), repeated)
+
+    def test_a_comparison_of_whole_tensors(self):
+        model = Call(lambda x: x + 1 if torch.equal(x, x.abs()) else -x)
+        self.assertRegex(self.short_error_of(model), r"(?s)torch.equal.*\(a == b\).all")
+        sides = (lambda x: x + 1, lambda x: -x)
+        mended = Call(lambda x: torch.cond((x == x.abs()).all(), *sides, (x,)))
+        self.assert_same(mended, model)
+
+    def test_a_branch_inside_torch_is_not_blamed_on_the_caller(self):
+        model = Call(lambda x: torch.nn.functional.gaussian_nll_loss(x, x, x.exp()))
+        message = self.short_error_of(model)
+        self.assertRegex(
+            message, r"(?s)PyTorch's code.*x.exp\(\).*functional.py.*var < 0"
+        )
+        self.assertNotIn("torch.cond", message)
 
 
 if __name__ == "__main__":
