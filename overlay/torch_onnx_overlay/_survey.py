@@ -14,31 +14,40 @@ from torch_onnx_overlay import _cache, _settings, _upstreams
 
 class Survey:
     def __init__(self) -> None:
+        self._patches = list(_files(_settings.patches_folder()))
+        ours = (name for name in os.listdir(_settings.PACKAGE) if name.endswith(".py"))
+        code = [os.path.join(_settings.PACKAGE, name) for name in sorted(ours)]
+        self._own_key = _key([*map(_stamp, self._patches + code)])
         # The path of each module that a patch or a backport names, by its import name.
-        self.paths: dict[str, str] = {}
-        self._digests: list[object] = []
+        self.paths = _cache.get("paths", self._own_key, self._find_paths)
+
+    def _find_paths(self) -> dict[str, str]:
         named: set[bytes] = set()
-        for file in _files(_settings.patches_folder()):
-            data = _read(file)
-            self._digests += [file, _cache.digest(data)]
-            named.update(re.findall(rb"diff --git a/\S+ b/(\S+)", data))
+        for file in self._patches:
+            # The plan says what an unreadable patch means.
+            with contextlib.suppress(OSError), open(file, "rb") as stream:
+                named.update(re.findall(rb"diff --git a/\S+ b/(\S+)", stream.read()))
+        paths = {}
         for path in sorted(map(os.fsdecode, named)):
             if upstream := _upstreams.owner(path):
                 stem = upstream.installed_path(path).removesuffix(".py")
-                self.paths[stem.removesuffix("/__init__").replace("/", ".")] = path
+                paths[stem.removesuffix("/__init__").replace("/", ".")] = path
+        return paths
 
     @functools.cached_property
     def key(self) -> bytes:
         """Changes with the patches, the planner, the releases and their sources."""
-        ours = (name for name in os.listdir(_settings.PACKAGE) if name.endswith(".py"))
-        files = [os.path.join(_settings.PACKAGE, name) for name in sorted(ours)]
-        for upstream in _upstreams.ALL:
-            if root := upstream.locate():
-                paths = filter(upstream.owns, self.paths.values())
-                files += [os.path.join(root, upstream.installed_path(p)) for p in paths]
-        sources = [(file, _cache.digest(_read(file))) for file in files]
-        parts = (self._digests, sources, list(_releases()), _settings.skipped_names())
-        return _cache.digest(repr(parts).encode())
+        sources = [
+            _stamp(os.path.join(root, upstream.installed_path(path)))
+            for upstream in _upstreams.ALL
+            if (root := upstream.locate())
+            for path in filter(upstream.owns, self.paths.values())
+        ]
+        return _key([self._own_key, sources, *_releases(), _settings.skipped_names()])
+
+
+def _key(parts: list[object]) -> bytes:
+    return _cache.digest(repr(parts).encode())
 
 
 def _files(folder: str) -> Iterator[str]:
@@ -46,12 +55,13 @@ def _files(folder: str) -> Iterator[str]:
         yield from _files(entry.path) if entry.is_dir() else [entry.path]
 
 
-def _read(file: str) -> bytes:
+def _stamp(file: str) -> tuple[object, ...]:
+    """Stands for a file's contents. On POSIX, no edit can keep the change time."""
     try:
-        with open(file, "rb", buffering=0) as stream:
-            return stream.read()
-    except OSError as error:  # The plan says what that means.
-        return repr(error).encode()
+        found = os.stat(file)
+    except OSError as error:
+        return file, error.errno
+    return file, found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
 
 def _releases() -> Iterator[tuple[str, int]]:

@@ -22,6 +22,7 @@ _NARROW: dict[str, object] = {
 _TEXT: dict[str, dict[str, object]] = {
     "bert": {},
     "roberta": {},
+    "mpnet": {},
     "modernbert": {},
     "gpt2": {"use_cache": False},
     "llama": _NARROW,
@@ -53,15 +54,16 @@ class _Text(torch.nn.Module):
 
 
 def build(name: str) -> Subject:
-    """A name is a family, and for a text model optionally `-<number of layers>`."""
+    """A name is a family. A text model may add `-<number of layers>`, then `-bf16`."""
     torch.manual_seed(0)
-    family, _, layers = name.partition("-")
+    family, _, layers = name.removesuffix("-bf16").partition("-")
     if family == "tiny":
         model = torch.nn.Sequential(torch.nn.Linear(8, 8), torch.nn.ReLU())
         return Subject(model.eval(), Signature({"x": ("batch", 8)}, {}))
     if family in _TEXT:
         depth = {"num_hidden_layers": int(layers)} if layers else {}
-        model = _Text(_from_transformers(family, _TEXT[family] | depth))
+        dtype = torch.bfloat16 if name.endswith("-bf16") else torch.float32
+        model = _Text(_from_transformers(family, _TEXT[family] | depth, dtype))
         shapes = dict.fromkeys(("input_ids", "attention_mask"), ("batch", "length"))
         return Subject(model.eval(), Signature(shapes, {"length": (16, 1, 40)}))
     if family in _VISION:
@@ -76,11 +78,13 @@ def build(name: str) -> Subject:
     return Subject(model, Signature({"image": ("batch", 3, 224, 224)}, {}))
 
 
-def _from_transformers(family: str, settings: dict[str, object]) -> torch.nn.Module:
+def _from_transformers(
+    family: str, settings: dict[str, object], dtype: torch.dtype = torch.float32
+) -> torch.nn.Module:
     import transformers
 
     config = transformers.AutoConfig.for_model(**{"model_type": family, **settings})
-    model = transformers.AutoModel.from_config(config).eval()
+    model = transformers.AutoModel.from_config(config, dtype=dtype).eval()
     for key, weight in model.named_parameters():
         # These start at zero, where a graph that ignored them would pass.
         if "relative_position_bias_table" in key:

@@ -20,10 +20,10 @@ from overlay_tools.bench.trials import (
 
 Results = Mapping[Trial, Measurement]
 
-TUNED = ("bert", "swin_t", "modernbert", "llama-16", "llama-48")
-UNTUNED = ("llama1b", "qwen2-28", "roberta", "gpt2", "vit", "mobilenet_v3_small")
+UNTUNED = ("llama1b", "qwen2-28", "mpnet", "gpt2", "vit", "regnet_y_400mf")
+OTHERS = ("llama1b-bf16", "bert", "mobilenet_v2", "llama-16", "llama-4", "tiny")
 PLAN = (
-    *(Trial(m, mode) for m in (*UNTUNED, *TUNED, "llama-4", "tiny") for mode in MODES),
+    *(Trial(model, mode) for model in (*UNTUNED, *OTHERS) for mode in MODES),
     Trial("llama-160", OVERLAID),
 )
 

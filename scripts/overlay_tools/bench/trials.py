@@ -84,10 +84,10 @@ def measure(trial: Trial, path: pathlib.Path) -> Measurement:
         torch.export.Dim if trial.named_dims else str
     )
     options: dict[str, Any] = {"dynamo": trial.mode != LEGACY, "verbose": False}
-    if trial.mode == LEGACY:
-        options["dynamic_axes"] = axes
-    elif any(axes.values()):
+    if trial.named_dims:
         options["dynamic_shapes"] = tuple(axes.values())
+    elif any(axes.values()):
+        options["dynamic_axes"] = axes
 
     with _time_by_stage() as stages:
         program = torch.onnx.export(
