@@ -7,7 +7,7 @@ from unittest import mock
 
 import torch
 import torch.nn.functional as F
-from torch.onnx._internal.exporter import _fx_passes, _registration
+from torch.onnx._internal.exporter import _capture_strategies, _fx_passes, _registration
 from torch.testing._internal import common_utils
 
 
@@ -159,7 +159,8 @@ class DecompositionReplayTest(common_utils.TestCase):
     @common_utils.parametrize("layer", REPLAYED, name_fn=lambda f: f.__name__)
     def test_replay_gives_the_graph_of_a_full_trace(self, layer):
         model, x = Repeat(layer).eval(), torch.randn(3, 4)
-        program = torch.export.export(model, (x,), strict=False)
+        capture = _capture_strategies.TorchExportNonStrictStrategy()
+        program = capture(model, (x,), {}, None).exported_program
         with self.without_full_trace():
             actual = self.decompose(program, 0)
         expected = self.decompose(program, 10**6)
@@ -176,6 +177,14 @@ class DecompositionReplayTest(common_utils.TestCase):
         actual, expected = decomposed(0), decomposed(10**6)
         self.assertEqual(listing(actual), listing(expected))
         self.assertEqual(str(actual.graph_signature), str(expected.graph_signature))
+
+    def test_what_an_edited_program_records_is_not_trusted(self):
+        model, x = Repeat(lambda self, x: x.cos()).eval(), torch.randn(3, 4)
+        program = torch.export.export(model, (x,), strict=False)
+        program.graph.output_node().args[0][0].target = torch.ops.aten.isnan.default
+        program.graph_module.recompile()
+        (output,) = self.decompose(program, 0).graph.output_node().args[0]
+        self.assertEqual(output.meta["val"].dtype, torch.bool)
 
     def export(self, model, **options):
         return torch.onnx.export(
