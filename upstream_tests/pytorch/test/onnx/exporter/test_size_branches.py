@@ -10,14 +10,17 @@ import math
 import random
 import threading
 import warnings
+from unittest import mock
 
 import onnxruntime
+from onnxruntime.capi import onnxruntime_pybind11_state as ort_errors
 from onnxscript import ir
 
 import torch
 import torch.nn.functional as F
 from torch._subclasses import fake_tensor
 from torch.export import Dim
+from torch.onnx._internal.exporter import _capture_strategies
 from torch.testing._internal import common_utils
 
 
@@ -93,6 +96,11 @@ def pad_to_four(x, n):
     return x[:n] if padding > 0 else x
 
 
+def crop_to_length(x, n):
+    x = F.pad(x, (0, 0, 0, padding := n % 3 + n % 2)).softmax(0)
+    return x[:n].contiguous() if padding > 0 else x
+
+
 def at_most_ten(x, n):
     if n > 10:
         raise ValueError("too long")
@@ -103,6 +111,7 @@ SHORTCUTS = {
     "contiguous": lambda x, n: (x.t().contiguous() if n > 5 else x.t()).sin(),
     "one_key": attend,
     "pad_of_zero": pad_to_four,
+    "full_slice": crop_to_length,
     "same_either_way": lambda x, n: x.sin() if n == 8 else x.sin(),
     "squeeze_of_the_result": lambda x, n: x.sum(1, keepdim=True).squeeze().sigmoid(),
     "pooled_length": lambda x, n: F.max_pool2d(x[None], 2, 2, 1, ceil_mode=True),
@@ -124,6 +133,9 @@ BRANCHES = {
     "before_a_cond": lambda x, n: torch.cond(
         x.sum() > 0, lambda x: x.sin(), lambda x: x.cos(), (x * 2 if n > 4 else x,)
     ),
+    "float": lambda x, n: x * 2 if n / 3 > 1.9 else x + 9,
+    "size_on_one_side": lambda x, n: x.t().t().cumsum(0) if n == 5 else x / n,
+    "full_slice_on_one_side": lambda x, n: (x[:6] if n <= 6 else x) * 2,
     "division_by_zero": lambda x, n: x * 2 if n > 4 and 12 % (n - 4) == 0 else x,
 }
 # The model, and the sizes up to 13 that a trace at size 8 leads to.
@@ -207,8 +219,39 @@ class BothSidesTest(_Case):
         model = Call(forward)
         program = self.export(model, randn((8, 3)), ({0: "rows", 1: "columns"},))
         self.assertEqual(len(operators(program, "If")), 2)
+        self.assertEqual(operators(program, "And") + operators(program, "Or"), [])
         for shape in itertools.product((2, 7), (4, 5)):
             self.assert_right(program, model, torch.randn(shape))
+
+    def test_random_numbers_of_one_side_are_drawn_once(self):
+        def forward(x, n):
+            if n > 4:
+                x = x + (noise := torch.rand_like(x))
+            x = -x
+            return x + noise if n > 4 else x
+
+        program = self.export_rows(model := on_rows(forward))
+        self.assertEqual(len(operators(program, "RandomUniformLike")), 1)
+        self.assert_accepts_only(program, model, range(1, 14))
+
+    def test_a_shortcut_in_one_layer_is_not_assumed_for_another(self):
+        def forward(x, n):
+            for limit, width in ((5, 0), (4, 0), (3, 1)):
+                x = x if n > limit else F.pad(x, (0, width))
+            return x.sin()
+
+        exploring = "torch.onnx._internal.exporter._size_branches._exploring"
+        with mock.patch.multiple(exploring, _FEW_TRACES=0, _FEW_NODES=0):
+            program = self.export_rows(model := on_rows(forward))
+        self.assert_accepts_only(program, model, range(1, 14))
+
+    def test_a_draft_capture_accepts_the_size_of_its_example(self):
+        model = on_rows(lambda x, n: x[: torch.tensor(3 * n / 4).ceil().long()])
+        draft = _capture_strategies.TorchExportDraftExportStrategy
+        with mock.patch.object(_capture_strategies, "CAPTURE_STRATEGIES", (draft,)):
+            program = self.export_rows(model)
+        self.assertEqual(checks(program), [])
+        self.assert_right(program, model, torch.randn(8, 3))
 
     def test_outputs_have_the_names_of_the_example_s_side(self):
         model = on_rows(lambda x, n: x.sin() if n == 1 else x.cos())
@@ -305,9 +348,9 @@ class BothSidesTest(_Case):
             x = torch.randn(shape)
             try:
                 (result,) = session.run(None, {"args_0": x.numpy()})
-            except Exception:
-                if torch.__version__ >= "2.10" or shape == example.shape:
-                    raise
+            except (ort_errors.Fail, ort_errors.RuntimeException) as error:
+                self.assertIn("shape check", str(error))
+                self.assertTrue(self.warnings and shape != example.shape)
                 continue
             torch.testing.assert_close(
                 torch.from_numpy(result), model(x), atol=1e-4, rtol=1e-4
@@ -358,6 +401,40 @@ class AxesTest(_Case):
         self.assert_right(program, model, *randn((5, 3), (5, 3)))
         with self.assertRaisesRegex(Exception, "shape check"):
             program(*randn((1, 3), (5, 3)))
+
+    def test_a_slice_that_is_full_on_one_side_of_two_axes(self):
+        def forward(x, y):
+            scale = 2 if x.shape[0] <= y.shape[0] else 2
+            return (x := x[: y.shape[0]]) * scale / x.shape[0]
+
+        model = Call(forward)
+        program = self.export(model, randn((3, 3), (5, 3)), ({0: "a"}, {0: "b"}))
+        for a, b in ((3, 5), (5, 3), (4, 4)):
+            self.assert_right(program, model, *randn((a, 3), (b, 3)))
+
+    def test_a_side_that_requires_a_size_of_another_axis(self):
+        def window(x, keys, seen):
+            length = 7 if seen >= 8 else seen
+            return torch.cat([keys, x]) * torch.arange(length + x.shape[0])
+
+        model, axes = Call(window), ({0: "new"}, {0: "past"}, Dim.DYNAMIC)
+        program = self.export(model, (*randn(3, 4), 4), axes)
+        self.assertEqual(self.warnings, [])
+        for new, seen in ((5, 0), (1, 7), (1, 8), (2, 30)):
+            self.assert_right(program, model, *randn(new, min(seen, 7)), seen)
+
+    def test_an_axis_named_as_a_sum_decides_a_branch(self):
+        def masked(x, keys, mask):
+            y = torch.cat([keys, x])
+            if (missing := y.shape[0] - mask.shape[0]) > 0:
+                mask = torch.cat([mask, mask.new_zeros(missing)])
+            return y * mask[: y.shape[0]]
+
+        model, axes = Call(masked), ({0: "new"}, {0: "past"}, {0: "past + new"})
+        program = self.export(model, randn(3, 4, 7), axes)
+        self.assertEqual(operators(program, "If") + self.warnings, [])
+        for new, past in ((5, 0), (1, 9)):
+            self.assert_right(program, model, *randn(new, past, past + new))
 
     def test_len_stays_symbolic(self):
         model = Call(lambda x: x / len(x) if x.shape[0] < 6 else x)
@@ -438,6 +515,17 @@ class NoSideEffectsTest(_Case):
             self.assertTrue(all(map(fake_tensor.is_fake, seen)))
         self.assertEqual(states[0], states[1])
         self.assert_right(program, Stateful(), torch.randn(3, 3))
+
+    def test_a_parameter_that_the_model_updates_keeps_its_value(self):
+        def forward(x, n):
+            model.mean.mul_(0.9).add_(x.mean(0))
+            return (x.cumsum(0) if n > 4 else x) - model.mean
+
+        model = on_rows(forward)
+        model.mean = torch.nn.Parameter(torch.zeros(3), requires_grad=False)
+        program = self.export(model, randn((8, 3)), ({0: "rows"},))
+        self.assertFalse(model.mean.any())
+        self.assert_right(program, model, torch.randn(3, 3))
 
     def test_a_shortcut_takes_one_capture_although_an_argument_changes(self):
         captures = []
