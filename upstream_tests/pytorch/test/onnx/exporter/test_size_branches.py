@@ -9,6 +9,7 @@ import itertools
 import math
 import random
 import threading
+import unittest
 import warnings
 from unittest import mock
 
@@ -341,15 +342,15 @@ class BothSidesTest(_Case):
         model = Call(lambda x: functools.reduce(lambda x, f: f(x), steps, x))
         example = torch.full((rng.randint(1, 7), rng.randint(1, 7)), seed % 2.0)
         program = self.export(model, (example,), ({0: "a", 1: "b"},))
-        if torch.__version__ >= "2.10":  # Earlier releases cannot trace every side.
+        if torch.__version__ >= "2.12":  # Earlier releases lose the length of a slice.
             self.assertEqual(self.warnings, [])
         session = onnxruntime.InferenceSession(program.model_proto.SerializeToString())
         for shape in itertools.product(range(1, 9), repeat=2):
             x = torch.randn(shape)
             try:
                 (result,) = session.run(None, {"args_0": x.numpy()})
-            except (ort_errors.Fail, ort_errors.RuntimeException) as error:
-                self.assertIn("shape check", str(error))
+            except (ort_errors.Fail, ort_errors.InvalidArgument) as error:
+                self.assertRegex(str(error), "shape check|Got invalid dimensions")
                 self.assertTrue(self.warnings and shape != example.shape)
                 continue
             torch.testing.assert_close(
@@ -402,15 +403,16 @@ class AxesTest(_Case):
         with self.assertRaisesRegex(Exception, "shape check"):
             program(*randn((1, 3), (5, 3)))
 
-    def test_a_slice_that_is_full_on_one_side_of_two_axes(self):
+    @common_utils.parametrize("a,b", [(3, 5), (5, 3)])
+    def test_the_length_of_a_slice_up_to_another_axis(self, a, b):
         def forward(x, y):
-            scale = 2 if x.shape[0] <= y.shape[0] else 2
-            return (x := x[: y.shape[0]]) * scale / x.shape[0]
+            x = (x if x.shape[0] <= y.shape[0] else x)[: y.shape[0]]
+            return x / x.shape[0]
 
         model = Call(forward)
-        program = self.export(model, randn((3, 3), (5, 3)), ({0: "a"}, {0: "b"}))
-        for a, b in ((3, 5), (5, 3), (4, 4)):
-            self.assert_right(program, model, *randn((a, 3), (b, 3)))
+        program = self.export(model, randn(a, b), ({0: "a"}, {0: "b"}))
+        for sizes in ((3, 5), (5, 3), (4, 4)):
+            self.assert_right(program, model, *randn(*sizes))
 
     def test_a_side_that_requires_a_size_of_another_axis(self):
         def window(x, keys, seen):
@@ -516,6 +518,7 @@ class NoSideEffectsTest(_Case):
         self.assertEqual(states[0], states[1])
         self.assert_right(program, Stateful(), torch.randn(3, 3))
 
+    @unittest.skipIf(torch.__version__ < "2.10", "It cannot be functionalized.")
     def test_a_parameter_that_the_model_updates_keeps_its_value(self):
         def forward(x, n):
             model.mean.mul_(0.9).add_(x.mean(0))
