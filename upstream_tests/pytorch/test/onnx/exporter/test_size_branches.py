@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import io
 import itertools
@@ -175,7 +176,9 @@ class BothSidesTest(_Case):
     def test_sizes_without_a_trace_are_refused_and_named(self, case):
         function, sizes = REFUSALS[case]
         model = on_rows(function)
-        program = self.export_rows(model)
+        with contextlib.redirect_stderr(io.StringIO()) as printed:
+            program = self.export_rows(model)
+        self.assertNotIn("def forward", printed.getvalue())
         self.assertRegex(self.warnings[0], r"frames.*test_size_branches\.py:\d+")
         self.assertEqual(len(checks(program)), 1)
         self.assert_accepts_only(program, model, sizes)
