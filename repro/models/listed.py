@@ -18,6 +18,7 @@ import transformers
 from torch.utils import _pytree
 
 from repro import errors
+from torch_onnx_overlay import conformance
 
 from . import inputs, libraries, shrinking
 from .inputs import Signature, Subject
@@ -143,11 +144,16 @@ def _tried(subject: Subject) -> Subject:
     for case in subject.signature.cases().values():
         subject.model(**case)
     model = libraries.randomised(subject).model
-    # With too few pixels to fit the statistics on, the output is rounding, magnified.
+    # With statistics fitted on too few pixels, a deep network magnifies its rounding.
     if any(isinstance(module, torch.nn.BatchNorm2d) for module in model.modules()):
-        output = model(**subject.signature.example(batch=4))
-        if _pytree.tree_leaves(output)[0].abs().max() > 100:
-            raise ValueError("the signal explodes")
+        example = subject.signature.example(batch=4)
+        nudged = {
+            name: x.nextafter(x + 1) if x.is_floating_point() else x
+            for name, x in example.items()
+        }
+        outputs = (_pytree.tree_leaves(model(**x))[0] for x in (example, nudged))
+        if not conformance.compare(*outputs).passed:
+            raise ValueError("the output depends on the input's last bit")
     return subject
 
 
