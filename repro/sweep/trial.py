@@ -98,11 +98,9 @@ def _record(
 
 def _without_unknown_objects(module: torch.nn.Module, args: Any, output: Any) -> Any:
     """A cache that this exporter does not take is its failure, not the harness's."""
-    return [
-        leaf
-        for leaf in _pytree.tree_leaves(output)
-        if isinstance(leaf, torch.Tensor) or _objects.is_object(leaf)
-    ]
+    leaves = _pytree.tree_leaves(output)
+    known = [x for x in leaves if torch.is_tensor(x) or _objects.is_object(x)]
+    return output if len(known) == len(leaves) else known
 
 
 @torch.no_grad()

@@ -11,7 +11,9 @@ pytestmark = pytest.mark.skipif(
 
 class Cache:
     def __init__(self, keys):
-        self.size, self.seen, self.keys, self.scale = 50, len(keys), keys, 0.5
+        # Of the two equal sizes, only the tensor is an output.
+        self.size, self.limit = 50, torch.tensor(50)
+        self.seen, self.keys, self.scale = len(keys), keys, 0.5
 
 
 class Step(torch.nn.Module):
@@ -27,12 +29,12 @@ class Step(torch.nn.Module):
 SHAPES = {
     "x": {0: "new"},
     "mask": {0: "past + new"},
-    "cache": {"seen": "past", "keys": {0: "past"}},
+    "cache": {"limit": None, "seen": "past", "keys": {0: "past"}},
 }
 
 
 @pytest.mark.parametrize(
-    "names", [{}, {"input_names": ["a", "b"], "output_names": ["c", "d", "e"]}]
+    "names", [{}, {"input_names": ["a", "b"], "output_names": ["c", "d", "e", "f"]}]
 )
 def test_an_object_is_recorded_resized_and_checked(tmp_path, names):
     model, cache = Step().eval(), Cache(torch.randn(4))

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable
 
 import onnx_ir as ir
 import torch
@@ -14,10 +13,10 @@ from onnx_ir import tensor_adapters
 from . import _errors, _objects, _tensor
 
 
-def flatten(values: Mapping[str, Any]) -> list[_tensor.Tensor]:
+def flatten(leaves: Iterable[_objects.Leaf]) -> list[_tensor.Tensor]:
     """Name each leaf as torch.export would. A graph holds no None or string."""
     tensors = []
-    for path, leaf, in_object in _objects.leaves(dict(values)):
+    for path, leaf, in_object in leaves:
         name = "_".join(re.findall(r"\w+", path))
         if isinstance(leaf, torch.Tensor):
             tensors.append(from_torch(name, leaf))

@@ -8,10 +8,16 @@ from __future__ import annotations
 import functools
 import importlib.util
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch.utils import _pytree
+
+
+class Leaf(NamedTuple):
+    path: str
+    value: Any
+    in_object: bool = False
 
 
 @functools.cache
@@ -48,22 +54,19 @@ def unpack(example: Any, packed: Any) -> Any:
     )
 
 
-def leaves(tree: Any) -> Iterator[tuple[str, Any, bool]]:
-    """Yield each leaf's path, its value, and whether an object holds it.
-
-    An object gives its tensors and its numbers.
-    """
+def leaves(tree: Any) -> Iterator[Leaf]:
+    """An object gives its tensors and its numbers."""
     seen: dict[int, Any] = {}
     for path, leaf in _pytree.tree_flatten_with_path(tree)[0]:
         if is_object(leaf):
-            yield from ((*x, True) for x in _held(_pytree.keystr(path), leaf, seen))
+            yield from _held(_pytree.keystr(path), leaf, seen)
         else:
-            yield _pytree.keystr(path), leaf, False
+            yield Leaf(_pytree.keystr(path), leaf)
 
 
-def _held(path: str, value: Any, seen: dict[int, Any]) -> Iterator[tuple[str, Any]]:
+def _held(path: str, value: Any, seen: dict[int, Any]) -> Iterator[Leaf]:
     if isinstance(value, torch.Tensor) or type(value) in (int, float):
-        yield path, value
+        yield Leaf(path, value, in_object=True)
     elif id(value) not in seen:
         if not isinstance(value, tuple):
             seen[id(value)] = value

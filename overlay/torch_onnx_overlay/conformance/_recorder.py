@@ -16,6 +16,7 @@ from . import (
     _errors,
     _flattening,
     _inputs,
+    _objects,
     _sizes,
     _state,
     _versions,
@@ -86,7 +87,7 @@ class _ModelError(_errors.ConformanceError):
 
 def _answer(model: torch.nn.Module, inputs: _inputs.Inputs) -> _archive.Case:
     arguments = {**_inputs.positional_arguments(model.forward, inputs), **inputs.kwargs}
-    tensors = _flattening.flatten(arguments)
+    tensors = _flattening.flatten(_objects.leaves(arguments))
     try:
         # An ONNX graph keeps no state, so every case starts from the same.
         result = _state.call(model, inputs)
@@ -94,7 +95,7 @@ def _answer(model: torch.nn.Module, inputs: _inputs.Inputs) -> _archive.Case:
         raise _ModelError(
             f"the model fails on case {inputs.name!r}: {type(error).__name__}: {error}"
         ) from error
-    outputs = _flattening.flatten({"output": result})
+    outputs = _flattening.flatten(result)
     if not outputs:
         raise _errors.ConformanceError("the model returns no tensor to record")
     return _archive.Case(inputs.name, tensors, outputs)

@@ -92,16 +92,22 @@ def _without_constants(
     outputs, and its own name or, after ``output_names``, its value.
     """
     names = {tensor.name for tensor in recorded}
-    spare = len(outputs) - sum(not tensor.in_object for tensor in recorded)
-    kept: list[_tensor.Tensor] = []
+
+    def fits(tensor: _tensor.Tensor, output: _tensor.Tensor) -> bool:
+        if tensor.in_object and output.name in names:
+            return output.name == tensor.name
+        if tensor.shape or (tensor.dtype.is_floating_point() and not tensor.in_object):
+            return output.shape == tensor.shape
+        return bool(output.numpy().ravel().tolist() == [tensor.numpy().item()])
+
+    # By the number of outputs that they account for
+    choices: dict[int, list[_tensor.Tensor]] = {0: []}
     for tensor in recorded:
-        if tensor.in_object:
-            if spare <= 0:
-                continue
-            output = outputs[len(kept)]
-            is_equal = output.numpy().ravel().tolist() == [tensor.numpy().item()]
-            if not (output.name == tensor.name if output.name in names else is_equal):
-                continue
-            spare -= 1
-        kept.append(tensor)
-    return kept
+        choices = (choices if tensor.in_object else {}) | {
+            count + 1: [*kept, tensor]
+            for count, kept in choices.items()
+            if count < len(outputs) and fits(tensor, outputs[count])
+        }
+    given = {output.name for output in outputs}
+    named = [x for x in recorded if not x.in_object or x.name in given]
+    return choices.get(len(outputs), named)

@@ -29,7 +29,7 @@ _CAN_WATCH = all(
 )
 
 
-def call(model: torch.nn.Module, inputs: _inputs.Inputs) -> Any:
+def call(model: torch.nn.Module, inputs: _inputs.Inputs) -> list[_objects.Leaf]:
     """Return what the model answers, and undo what it did to itself and its inputs."""
     with torch.no_grad():
         # Kernels such as batch norm's write to buffers without declaring it.
@@ -37,7 +37,10 @@ def call(model: torch.nn.Module, inputs: _inputs.Inputs) -> Any:
         args, kwargs = _cloned((inputs.args, dict(inputs.kwargs)))
         with preserved(model):
             result = torch.func.functional_call(model, buffers, args, kwargs)
-            return _cloned(result)  # it may be a view of what is about to be restored
+            # They may be views of what is about to be restored. To rebuild the result
+            # around the copies could change their order.
+            leaves = _objects.leaves({"output": result})
+            return [leaf._replace(value=_cloned(leaf.value)) for leaf in leaves]
 
 
 def _cloned(values: Any) -> Any:

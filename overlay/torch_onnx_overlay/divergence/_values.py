@@ -11,10 +11,9 @@ import torch
 from onnx_ir import convenience
 from torch.export import graph_signature
 from torch.onnx import verification
-from torch.utils import _pytree
 
 from torch_onnx_overlay import conformance
-from torch_onnx_overlay.conformance import _flattening, _state
+from torch_onnx_overlay.conformance import _flattening, _objects, _state
 
 from . import _finding, _running
 
@@ -45,8 +44,11 @@ def first_value_divergence(
         return _Run.of(program, at)
 
     with _running.searching(model):
-        result = _state.call(model, at)
-        answers = [x for x in _pytree.tree_leaves(result) if isinstance(x, _VALUE)]
+        answers = [
+            leaf.value
+            for leaf in _state.call(model, at)
+            if isinstance(leaf.value, torch.Tensor if leaf.in_object else _VALUE)
+        ]
         optimized = run(optimize=True)
         if not _wrong_outputs(optimized, optimized.outputs, answers, tolerance):
             return None
@@ -185,7 +187,8 @@ def _ancestors(outputs: Sequence[torch.fx.Node]) -> Iterator[torch.fx.Node]:
 
 
 def _problem(expected: Any, actual: Any, tolerance: conformance.Tolerance) -> str:
-    wanted, got = _flattening.flatten({"expected": expected, "actual": actual})
+    both = _objects.leaves({"expected": expected, "actual": actual})
+    wanted, got = _flattening.flatten(both)
     wanted = wanted.fitted(got.dtype, len(got.shape))
     return "; ".join(
         conformance.compare(wanted.numpy(), got.numpy(), tolerance).problems

@@ -55,6 +55,23 @@ class ObjectResultsTest(common_utils.TestCase):
         model.register_forward_hook(lambda _, args, out: out["cache"].layers[2].keys)
         self.assertEqual(export(model)(x), (x * 2,))
 
+    def test_outputs_keep_their_order_if_unflatten_would_change_it(self):
+        class Sorted(dict):
+            pass
+
+        class Returns(torch.nn.Module):
+            def forward(self, x):
+                return Sorted(b=-x, a=x * 3), Cache(x)
+
+        torch.utils._pytree.register_pytree_node(
+            Sorted,
+            lambda items: (list(items.values()), list(items)),
+            lambda values, keys: Sorted(sorted(zip(keys, values))),
+        )
+        self.addCleanup(torch.utils._pytree._deregister_pytree_node, Sorted)
+        x = torch.randn(5, 4)
+        self.assertEqual(export(Returns())(x), (-x, x * 3, x + 1, x * 2))
+
     def test_registration_wins(self):
         class Registered(Cache):
             pass
