@@ -1,0 +1,31 @@
+# Copyright (c) Microsoft Corporation.
+# Licensed under the MIT License.
+from __future__ import annotations
+
+import unittest
+
+import torch
+
+
+class TorchLibe2eTest(unittest.TestCase):
+    def test_cat_with_empty_vectors(self):
+        class Model(torch.nn.Module):
+            def forward(self, x, empty):
+                return torch.cat([empty, x, x], 1), torch.cat([empty, empty])
+
+        def make_inputs(n):
+            return torch.randn(n, 3), torch.empty(0)
+
+        size = torch.export.Dim.DYNAMIC
+        model = Model().eval()
+        onnx_program = torch.onnx.export(
+            model, make_inputs(5), dynamic_shapes=({0: size}, None), dynamo=True, verbose=False
+        )
+        torch.manual_seed(0)
+        for n in (5, 1, 0, 37):
+            inputs = make_inputs(n)
+            torch.testing.assert_close(onnx_program(*inputs), model(*inputs), equal_nan=True)
+
+
+if __name__ == "__main__":
+    unittest.main()

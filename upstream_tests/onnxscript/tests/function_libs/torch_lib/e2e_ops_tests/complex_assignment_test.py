@@ -1,0 +1,37 @@
+# Copyright (c) Microsoft Corporation.
+# Licensed under the MIT License.
+from __future__ import annotations
+
+import unittest
+
+import torch
+
+
+class TorchLibe2eTest(unittest.TestCase):
+    def test_assignment_to_a_complex_tensor(self):
+        class Model(torch.nn.Module):
+            def forward(self, x):
+                z = torch.view_as_complex(x)
+                y = z.clone()
+                y[..., :2] = z[..., 2:] * z[..., :2]
+                y[..., -1] = x[:, 0, 0]
+                y[:, 2:3] = z[:1, :1]
+                results = (y,)
+                return [torch.view_as_real(y) if y.is_complex() else y for y in results]
+
+        def make_inputs(n):
+            return (torch.randn(n, 4, 2),)
+
+        size = torch.export.Dim.DYNAMIC
+        model = Model().eval()
+        onnx_program = torch.onnx.export(
+            model, make_inputs(5), dynamic_shapes=({0: size},), dynamo=True, verbose=False
+        )
+        torch.manual_seed(0)
+        for n in (5, 2):
+            inputs = make_inputs(n)
+            torch.testing.assert_close(onnx_program(*inputs), model(*inputs), equal_nan=True)
+
+
+if __name__ == "__main__":
+    unittest.main()

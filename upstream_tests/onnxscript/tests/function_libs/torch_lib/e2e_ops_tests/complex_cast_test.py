@@ -1,0 +1,39 @@
+# Copyright (c) Microsoft Corporation.
+# Licensed under the MIT License.
+from __future__ import annotations
+
+import unittest
+
+import torch
+
+
+class TorchLibe2eTest(unittest.TestCase):
+    def test_casts_of_complex_tensors(self):
+        class Model(torch.nn.Module):
+            def forward(self, x):
+                z = torch.view_as_complex(x)
+                results = (
+                    z.to(torch.complex128),
+                    z.to("cpu", copy=True),
+                    z.float(),
+                    z.bool(),
+                    z * x[..., 0].double(),
+                )
+                return [torch.view_as_real(y) if y.is_complex() else y for y in results]
+
+        def make_inputs(n):
+            return (torch.randn(n, 4, 2).relu(),)
+
+        size = torch.export.Dim.DYNAMIC
+        model = Model().eval()
+        onnx_program = torch.onnx.export(
+            model, make_inputs(5), dynamic_shapes=({0: size},), dynamo=True, verbose=False
+        )
+        torch.manual_seed(0)
+        for n in (5, 1, 0, 37):
+            inputs = make_inputs(n)
+            torch.testing.assert_close(onnx_program(*inputs), model(*inputs), equal_nan=True)
+
+
+if __name__ == "__main__":
+    unittest.main()

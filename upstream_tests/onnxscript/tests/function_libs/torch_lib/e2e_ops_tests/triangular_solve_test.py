@@ -1,0 +1,39 @@
+# Copyright (c) Microsoft Corporation.
+# Licensed under the MIT License.
+from __future__ import annotations
+
+import unittest
+
+import torch
+
+
+class TorchLibe2eTest(unittest.TestCase):
+    def test_triangular_solve(self):
+        class Model(torch.nn.Module):
+            def forward(self, a, b):
+                return *torch.triangular_solve(b, a), *torch.triangular_solve(
+                    b, a, False, True, True
+                )
+
+        def make_inputs(n):
+            return torch.rand(n, n) + n * torch.eye(n), torch.randn(2, n, 3)
+
+        size = torch.export.Dim.DYNAMIC
+        model = Model().eval()
+        onnx_program = torch.onnx.export(
+            model,
+            make_inputs(5),
+            dynamic_shapes=({0: size, 1: size}, {1: size}),
+            dynamo=True,
+            verbose=False,
+        )
+        torch.manual_seed(0)
+        for n in (5, 1, 7):
+            inputs = make_inputs(n)
+            torch.testing.assert_close(
+                onnx_program(*inputs), model(*inputs), equal_nan=True, atol=1e-4, rtol=1e-4
+            )
+
+
+if __name__ == "__main__":
+    unittest.main()
