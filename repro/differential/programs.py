@@ -16,7 +16,7 @@ _SCRIPT = '''\
 import torch
 import torch.nn.functional as F
 from torch import inf, nan
-
+{imports}
 {tensors}
 
 
@@ -27,9 +27,14 @@ class Model(torch.nn.Module):
 
 
 model, inputs = Model().eval(), [{inputs}]
-program = torch.onnx.export(model, tuple(inputs), dynamo=True, optimize={optimize})
-expected = torch.utils._pytree.tree_leaves(model(*inputs))
-torch.testing.assert_close(program(*inputs), expected, equal_nan=True)
+shapes = [dict.fromkeys(range(x.dim()), torch.export.Dim.{axes}) for x in inputs]
+program = torch.onnx.export(
+    model, tuple(inputs), dynamic_shapes=shapes or None, dynamo=True, optimize={optimize}
+)
+for inputs in [inputs{others}]:
+    expected = torch.utils._pytree.tree_leaves(model(*inputs))
+    expected = [torch.view_as_real(x) if x.is_complex() else x for x in expected]
+    torch.testing.assert_close(program(*inputs), expected, equal_nan=True)
 '''
 
 
@@ -39,12 +44,37 @@ class Program:
 
     They are text, so that the script of a finding is exactly what was tried.
     With ``constant``, the tensors are weights, and the optimizer computes the result.
+    With ``dynamic``, every axis that the steps do not fix is dynamic.
     """
 
     name: str
     tensors: Mapping[str, torch.Tensor]
     steps: tuple[str, ...]
     constant: bool = False
+    dynamic: bool = False
+
+    @property
+    def shapes(self) -> str:
+        return "dynamic" if self.dynamic else "static"
+
+    def grown(self) -> Program:
+        """With each axis of two or more doubled, and filled from the same values."""
+        generator = torch.Generator().manual_seed(0)
+
+        def grow(tensor: torch.Tensor) -> torch.Tensor:
+            shape = [size * 2 if size > 1 else size for size in tensor.shape]
+            picks = torch.randint(max(tensor.numel(), 1), shape, generator=generator)
+            # Changed a little, because the order of equal values is often unspecified.
+            scale = 1 - torch.rand(shape, generator=generator) / 100
+            values = tensor.take(picks)
+            return (
+                values * scale.to(values.dtype)
+                if values.is_floating_point()
+                else values
+            )
+
+        tensors = {name: grow(tensor) for name, tensor in self.tensors.items()}
+        return dataclasses.replace(self, tensors=tensors)
 
     @property
     def inputs(self) -> dict[str, torch.Tensor]:
@@ -54,8 +84,13 @@ class Program:
         words = set(re.findall(r"\w+", " ".join(self.steps)))
         return {name: value for name, value in self.tensors.items() if name in words}
 
+    def _imports(self) -> str:
+        adapted = any("samples." in step for step in self.steps)
+        return "from repro.differential import samples\n" * adapted
+
     def run(self, inputs: Mapping[str, torch.Tensor]) -> list[torch.Tensor]:
         names: dict[str, Any] = {"torch": torch, "F": torch.nn.functional}
+        exec(self._imports(), names)
         names |= {"inf": torch.inf, "nan": torch.nan, **self.tensors, **inputs}
         exec("\n".join(self.steps), names)
         return _pytree.tree_leaves(names["x"])
@@ -65,8 +100,12 @@ class Program:
         tensors = [f"{name.upper()} = {_literal(used[name])}" for name in used]
         steps = [f"{name} = {name.upper()}" for name in used if self.constant]
         steps += self.steps
+        grown = self.grown().inputs.values()
         return _SCRIPT.format(
             title=title,
+            imports=self._imports(),
+            axes="AUTO" if self.dynamic else "STATIC",
+            others=f", [{', '.join(map(_literal, grown))}]" * self.dynamic,
             tensors="\n".join(tensors),
             parameters=", ".join(["self", *self.inputs]),
             steps="\n".join(" " * 8 + step for step in steps),

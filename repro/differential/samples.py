@@ -6,32 +6,51 @@ import functools
 import itertools
 import random
 import re
-from collections.abc import Iterator
 from typing import Any
 
 import torch
 from torch.utils import _pytree
 
+from . import trial
 from .programs import Program
 
-_DTYPES = {torch.float32: 1.0, torch.int64: 0.3, torch.float16: 0.2}  # share of samples
-_LARGEST = 1000  # elements in a sample
-# Results that are arbitrary, and families that ONNX mostly has no operators for.
-_LEFT_OUT = re.compile(
-    r"empty|^_|^(torch|fft|special|signal|sparse|masked|jiterator)\b|^resize"
-    r"|^linalg\.(?!vector_norm|norm|cross|det|vecdot)"
-)
+_LARGEST = 10_000  # elements in a tensor of a sample
+_ARBITRARY = re.compile(r"empty|^resize_")  # results that hold uninitialized memory
 
 
-def _function(name: str) -> str | None:
-    """The public name of an OpInfo's operator, if it has one."""
-    for path in (name, f"Tensor.{name}"):
+@functools.cache
+def _database() -> dict[str, Any]:
+    # Building it takes seconds, which a search of chains need not pay.
+    from torch.testing._internal.common_methods_invocations import op_db
+
+    return {info.full_name: info for info in op_db}
+
+
+def operators(pattern: str) -> list[str]:
+    """The names of the matching OpInfo entries."""
+    names = (name for name in _database() if not _ARBITRARY.search(name))
+    return [name for name in names if re.search(pattern, name)]
+
+
+def function(name: str) -> Any:
+    """The callable that takes this entry's samples."""
+    return _database()[name].op
+
+
+def _spelling(info: Any) -> str | None:
+    """The operator's public name, unless the entry reorders or adapts its arguments."""
+    # This wrapper would hide that an operator draws random numbers.
+    seeded = "wrapper_set_seed" in getattr(
+        getattr(info.op, "__code__", None), "co_names", ()
+    )
+    for path in (info.name, f"Tensor.{info.name}"):
         try:
-            if callable(functools.reduce(getattr, path.split("."), torch)):
-                return f"torch.{path}"
+            public = functools.reduce(getattr, path.split("."), torch)
         except AttributeError:
             continue
-    return None
+        if public is info.op or seeded:
+            return f"torch.{path}"
+    return None if seeded else f"samples.function({info.full_name!r})"
 
 
 class _Name(str):
@@ -41,7 +60,7 @@ class _Name(str):
         return str(self)
 
 
-def _program(name: str, function: str, sample: Any) -> Program | None:
+def _program(name: str, spelling: str, sample: Any) -> Program | None:
     tensors: dict[str, torch.Tensor] = {}
 
     def variable(tensor: torch.Tensor) -> _Name:
@@ -51,28 +70,23 @@ def _program(name: str, function: str, sample: Any) -> Program | None:
     args, kwargs = _pytree.tree_map_only(
         torch.Tensor, variable, ([sample.input, *sample.args], sample.kwargs)
     )
-    if any(t.layout != torch.strided or t.numel() > _LARGEST for t in tensors.values()):
+    if not all(trial.portable(t) and t.numel() <= _LARGEST for t in tensors.values()):
         return None
     words = [*map(repr, args), *(f"{key}={value!r}" for key, value in kwargs.items())]
     fresh = {key: t.detach().contiguous().clone() for key, t in tensors.items()}
-    return Program(name, fresh, (f"x = {function}({', '.join(words)})",))
+    return Program(name, fresh, (f"x = {spelling}({', '.join(words)})",))
 
 
-def generate(pattern: str, count: int, seed: int) -> Iterator[Program]:
-    """Up to ``count`` float32 samples of each matching operator, and a few others."""
-    # Building the database takes seconds, which a search of chains need not pay.
-    from torch.testing._internal.common_methods_invocations import op_db
-
-    for info in op_db:
-        function = _function(info.name)
-        if not function or _LEFT_OUT.search(info.name):
-            continue
-        if not re.search(pattern, info.name):
-            continue
-        choice = random.Random(f"{seed} {info.full_name}")
-        for dtype, share in _DTYPES.items():
-            if not info.supports_dtype(dtype, "cpu"):
-                continue
-            found = itertools.islice(info.sample_inputs("cpu", dtype), 200)
-            programs = [p for s in found if (p := _program(info.name, function, s))]
-            yield from choice.sample(programs, min(len(programs), round(count * share)))
+def generate(name: str, dtype: torch.dtype, count: int, seed: int) -> list[Program]:
+    """Up to ``count`` samples with one right answer. The seed picks and fills them."""
+    info = _database()[name]
+    spelling = _spelling(info)
+    if not spelling or not info.supports_dtype(dtype, "cpu"):
+        return []
+    torch.manual_seed(seed)
+    found = list(
+        itertools.islice(info.sample_inputs("cpu", dtype, set_seed=False), 200)
+    )
+    random.Random(f"{seed} {name}").shuffle(found)
+    programs = filter(None, (_program(name, spelling, sample) for sample in found))
+    return list(itertools.islice(filter(trial.eager, programs), count))

@@ -6,9 +6,11 @@ import contextlib
 import dataclasses
 import enum
 import io
+import re
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import onnx_ir as ir
 import onnxruntime
 import torch
@@ -20,8 +22,12 @@ from .programs import Program
 
 # Between operators, a tie is an accident and no decision.
 _TOLERANCE = conformance.Tolerance(top_decision=False)
+_NO_OPTIMIZATION = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
 _DTYPES = {torch.float16, torch.float32, torch.float64, torch.bool, torch.uint8}
 _DTYPES |= {torch.int8, torch.int16, torch.int32, torch.int64}
+_DTYPES |= {torch.complex64, torch.complex128}
+# These need sorted values or a permutation, which a grown tensor does not hold.
+_ORDERED = re.compile(r"searchsorted|bucketize|embedding_bag|histogram")
 
 
 class Verdict(enum.Enum):
@@ -40,6 +46,21 @@ class Outcome:
     optimized: bool = False
 
 
+def portable(value: object) -> bool:
+    """Whether it is a tensor that NumPy can carry to ONNX Runtime and back."""
+    return (
+        isinstance(value, torch.Tensor)
+        and value.dtype in _DTYPES
+        and value.layout == torch.strided
+    )
+
+
+def _array(tensor: torch.Tensor) -> np.ndarray:
+    """An ONNX model has complex numbers as pairs."""
+    tensor = tensor.resolve_conj().resolve_neg()
+    return (torch.view_as_real(tensor) if tensor.is_complex() else tensor).numpy()
+
+
 def eager(program: Program) -> list[torch.Tensor] | None:
     """The result, or None if there is none that an export could be held to."""
     copies = {name: value.clone() for name, value in program.tensors.items()}
@@ -48,10 +69,7 @@ def eager(program: Program) -> list[torch.Tensor] | None:
         result = program.run(copies)
     except Exception:
         return None
-    comparable = all(
-        isinstance(t, torch.Tensor) and t.dtype in _DTYPES and t.layout == torch.strided
-        for t in result
-    )
+    comparable = all(map(portable, result))
     drew_random_numbers = not state.equal(torch.get_rng_state())
     return result if comparable and not drew_random_numbers else None
 
@@ -74,6 +92,20 @@ def _failure(verdict: Verdict, error: BaseException, optimized: bool) -> Outcome
     return Outcome(verdict, errors.root_cause(error)[:200], optimized)
 
 
+def _cases(program: Program, declared: Sequence[ir.Value]) -> list[Program]:
+    """The program, and its larger form if both the model and eager take that."""
+    if not program.dynamic or _ORDERED.search(program.name):
+        return [program]
+    grown = program.grown()
+    fits = all(
+        not isinstance(dim, int) or dim == size
+        for value, tensor in zip(declared, grown.inputs.values(), strict=True)
+        for dim, size in zip(value.shape or (), tensor.shape, strict=False)
+    )
+    same_outputs = len(eager(grown) or ()) == len(eager(program) or ())
+    return [program, grown] if fits and same_outputs else [program]
+
+
 def _judge(
     model: ir.Model, program: Program, inputs: slice, outputs: slice, optimized: bool
 ) -> Outcome:
@@ -84,19 +116,25 @@ def _judge(
     alone.functions.update(model.functions)
     options = onnxruntime.SessionOptions()
     options.log_severity_level, options.intra_op_num_threads = 4, 1
-    feeds = {
-        value.name: tensor.numpy()
-        for value, tensor in zip(part.inputs, program.inputs.values(), strict=True)
-    }
-    try:
-        serialized = ir.to_proto(alone).SerializeToString()
-        session = onnxruntime.InferenceSession(serialized, options)
-        actual = session.run(None, feeds)
-    except Exception as error:  # ONNX Runtime's exceptions share no other base
-        return _failure(Verdict.REJECTED, error, optimized)
-    for wanted, got in zip(eager(program) or (), actual, strict=True):
-        if problems := conformance.compare(wanted.numpy(), got, _TOLERANCE).problems:
-            return Outcome(Verdict.WRONG, problems[0], optimized)
+    if not optimized:
+        options.graph_optimization_level = _NO_OPTIMIZATION
+    for case in _cases(program, part.inputs):
+        feeds = {
+            value.name: _array(tensor)
+            for value, tensor in zip(part.inputs, case.inputs.values(), strict=True)
+        }
+        try:
+            serialized = ir.to_proto(alone).SerializeToString()
+            actual = onnxruntime.InferenceSession(serialized, options).run(None, feeds)
+        except Exception as error:  # ONNX Runtime's exceptions share no other base
+            if case is not program and "shape check" in str(error):
+                break  # the capture holds for some sizes only, and the model says so
+            return _failure(Verdict.REJECTED, error, optimized)
+        for wanted, got in zip(eager(case) or (), actual, strict=True):
+            problems = conformance.compare(_array(wanted), got, _TOLERANCE).problems
+            if problems:
+                where = "" if case is program else "at twice the size: "
+                return Outcome(Verdict.WRONG, where + problems[0], optimized)
     return Outcome(Verdict.PASS)
 
 
@@ -113,9 +151,21 @@ def _judge_all(
 
 def _export(programs: Sequence[Program]) -> Any:
     inputs = [{name: t.clone() for name, t in p.inputs.items()} for p in programs]
+    shapes = [
+        {
+            name: dict.fromkeys(range(t.dim()), torch.export.Dim.AUTO)
+            if p.dynamic
+            else None
+            for name, t in p.inputs.items()
+        }
+        for p in programs
+    ]
+    declared = (shapes,) if any(inputs) else None  # no shapes without a tensor
     with contextlib.redirect_stderr(io.StringIO()):  # a failed capture prints its graph
         # Captured here, because torch.onnx.export would retry a failure with Dynamo.
-        captured = torch.export.export(_Batch(programs), (inputs,), strict=False)
+        captured = torch.export.export(
+            _Batch(programs), (inputs,), dynamic_shapes=declared, strict=False
+        )
         return torch.onnx.export(captured, dynamo=True, optimize=False, verbose=False)
 
 
