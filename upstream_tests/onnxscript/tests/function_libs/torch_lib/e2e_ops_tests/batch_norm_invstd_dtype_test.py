@@ -8,13 +8,13 @@ import torch
 
 
 class TorchLibe2eTest(unittest.TestCase):
-    def test_half_batch_norm_of_batch_statistics_without_optimizer(self):
+    def test_invstd_of_a_half_batch_norm(self):
         class Model(torch.nn.Module):
             def forward(self, x, w):
-                return torch.native_batch_norm(x, w, w, None, None, True, 0.1, 1e-5)[:1]
+                return torch.native_batch_norm(x, w, w, None, None, True, 0.1, 1e-5)[2:]
 
         def make_inputs(n):
-            return torch.randn(n, 3).half(), torch.rand(3).half()
+            return torch.randn(n, 3).half(), torch.rand(3)
 
         size = torch.export.Dim.DYNAMIC
         model = Model().eval()
@@ -22,7 +22,6 @@ class TorchLibe2eTest(unittest.TestCase):
             model,
             make_inputs(5),
             dynamic_shapes=({0: size}, None),
-            optimize=False,
             dynamo=True,
             verbose=False,
         )

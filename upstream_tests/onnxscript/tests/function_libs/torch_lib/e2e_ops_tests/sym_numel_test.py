@@ -11,10 +11,9 @@ class TorchLibe2eTest(unittest.TestCase):
     def test_sym_numel(self):
         class Model(torch.nn.Module):
             def forward(self, x):
-                w = torch.ones(3)
-                return torch.ops.aten._batch_norm_with_update(
-                    x, w, w, w * 0, w * 2, 0.1, 1e-5
-                )[:1]
+                w, variance = torch.ones(3), torch.ones(3)
+                torch.ops.aten._batch_norm_with_update(x, w, w, w * 0, variance, 0.1, 1e-5)
+                return (variance,)
 
         def make_inputs(n):
             return (torch.randn(n, 3),)

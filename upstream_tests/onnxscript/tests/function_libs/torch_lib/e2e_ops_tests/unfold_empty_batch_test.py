@@ -14,15 +14,15 @@ class TorchLibe2eTest(unittest.TestCase):
                 return (torch.nn.functional.unfold(x, (2, 3), dilation=2, padding=1),)
 
         def make_inputs(n):
-            return (torch.randn(n, 2, 5, 6),)
+            return (torch.randn(0, 2, n, 6),)
 
         size = torch.export.Dim.DYNAMIC
         model = Model().eval()
         onnx_program = torch.onnx.export(
-            model, make_inputs(5), dynamic_shapes=({0: size},), dynamo=True, verbose=False
+            model, make_inputs(5), dynamic_shapes=({2: size},), dynamo=True, verbose=False
         )
         torch.manual_seed(0)
-        for n in (5, 0):
+        for n in (5, 37):
             inputs = make_inputs(n)
             torch.testing.assert_close(onnx_program(*inputs), model(*inputs), equal_nan=True)
 
