@@ -14,7 +14,7 @@ class TorchLibe2eTest(unittest.TestCase):
                 return torch.native_batch_norm(x, w, w, None, None, True, 0.1, 1e-5)[2:]
 
         def make_inputs(n):
-            return torch.randn(n, 3).half(), torch.rand(3)
+            return torch.randn(n, 3).half(), torch.rand(3).half()
 
         size = torch.export.Dim.DYNAMIC
         model = Model().eval()
