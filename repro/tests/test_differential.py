@@ -7,7 +7,7 @@ from onnxscript import rewriter
 from onnxscript.rewriter import pattern
 
 from repro.differential import __main__ as command
-from repro.differential import chains, samples, shrinking, trial
+from repro.differential import chains, coverage, samples, shrinking, trial
 from repro.differential.programs import Program
 from repro.differential.trial import Verdict
 
@@ -30,7 +30,7 @@ def test_each_program_of_a_batch_gets_its_own_verdict(optimizer_drops_neg):
             program("x.sort()"),
             program("-x"),
             program("F.avg_pool1d(x, 2)", tensor=X.long()),
-            program("torch.geqrf(x)"),
+            program("torch.linalg.eigh(x)"),
         ]
     )
     assert [(outcome.verdict, outcome.optimized) for outcome in outcomes] == [
@@ -65,13 +65,34 @@ def test_the_seed_decides_the_chains():
 
 
 def test_samples_become_calls_by_public_name():
-    found = list(samples.generate("^narrow_copy$", count=2, seed=0))
-    assert len(found) >= 2
+    found = samples.generate("narrow_copy", torch.float32, count=2, seed=0)
+    assert len(found) == 2
     assert all(p.steps[0].startswith("x = torch.narrow_copy(a0, ") for p in found)
     assert all(map(trial.eager, found))
 
 
-def test_a_short_search_finds_no_wrong_result(tmp_path, capsys):
-    options = ["--chains=12", "--samples=2", "--operators=^(div|clamp)$"]
+def test_a_dynamic_program_is_also_run_at_twice_the_size(monkeypatch):
+    # Right for two rows only
+    rule = pattern.RewriteRule(
+        lambda op, x, axis: op.CumSum(x, axis), lambda op, x, axis: op.Identity(x)
+    )
+    monkeypatch.setattr(rewriter, "_DEFAULT_REWRITE_RULES", (rule,))
+    static = program("F.pad(x, (0, 0, 1, 0))[:-1].cumsum(0)")
+    outcomes = trial.run([static, dataclasses.replace(static, dynamic=True)])
+    assert [outcome.verdict for outcome in outcomes] == [Verdict.PASS, Verdict.WRONG]
+    assert outcomes[1].detail.startswith("at twice the size")
+
+
+def test_a_short_search_finds_no_wrong_result_and_resumes(tmp_path, capsys):
+    options = ["--chains=12", "--samples=1", "--operators=^(fft.fft|T|linalg.eigh)$"]
     assert command.main([*options, "--output", str(tmp_path)]) == 0
-    assert " agree, 0 wrong" in capsys.readouterr().out
+    results = coverage.load(tmp_path / "operators.json")
+    assert results["T"] == {"static": ["PASS", ""], "dynamic": ["PASS", ""]}
+    assert coverage.failures(results) == "### Not exported\n\n`linalg.eigh`"
+
+    results["T"]["dynamic"] = ("WRONG", "an old finding")
+    results["linalg.eigh"] = results["fft.fft"]  # passed, so it is not tried again
+    coverage.save(results, tmp_path / "operators.json")
+    capsys.readouterr()
+    command.main([*options, "--chains=0", "--resume", "--output", str(tmp_path)])
+    assert "| both    | 3     | 3 " in capsys.readouterr().out

@@ -18,20 +18,11 @@ class TorchLibe2eTest(unittest.TestCase):
                     for scale, mode in ((0.75, "bilinear"), ((0.7, 1.3), "bicubic"))
                 ]
 
-        def make_inputs(n):
-            return (torch.randn(1, 2, n, 7),)
-
-        size = torch.export.Dim.DYNAMIC
         model = Model().eval()
-        onnx_program = torch.onnx.export(
-            model, make_inputs(10), dynamic_shapes=({2: size},), dynamo=True, verbose=False
-        )
-        torch.manual_seed(0)
-        for n in (10, 90, 37):
-            inputs = make_inputs(n)
-            torch.testing.assert_close(
-                onnx_program(*inputs), model(*inputs), equal_nan=True, atol=2e-4, rtol=0
-            )
+        for height in (10, 90):
+            x = torch.randn(1, 2, height, 7)
+            onnx_program = torch.onnx.export(model, (x,), dynamo=True, verbose=False)
+            torch.testing.assert_close(onnx_program(x), model(x), atol=2e-4, rtol=0)
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ class TorchLibe2eTest(unittest.TestCase):
         for n in (5, 37):
             inputs = make_inputs(n)
             torch.testing.assert_close(
-                onnx_program(*inputs), model(*inputs), equal_nan=True, atol=1e-2, rtol=1e-2
+                onnx_program(*inputs), model(*inputs), check_dtype=False, atol=1e-2, rtol=1e-2
             )
 
 

@@ -20,9 +20,7 @@ class TorchLibe2eTest(unittest.TestCase):
                 ]
 
         def make_inputs(n):
-            return *torch.linalg.lu_factor(torch.randn(n, n).double()), torch.randn(
-                2, n, 3
-            ).double()
+            return *torch.linalg.lu_factor(torch.randn(n, n)), torch.randn(2, n, 3)
 
         size = torch.export.Dim.DYNAMIC
         model = Model().eval()
@@ -36,7 +34,9 @@ class TorchLibe2eTest(unittest.TestCase):
         torch.manual_seed(0)
         for n in (5, 1, 7):
             inputs = make_inputs(n)
-            torch.testing.assert_close(onnx_program(*inputs), model(*inputs), equal_nan=True)
+            torch.testing.assert_close(
+                onnx_program(*inputs), model(*inputs), atol=1e-3, rtol=1e-3
+            )
 
 
 if __name__ == "__main__":

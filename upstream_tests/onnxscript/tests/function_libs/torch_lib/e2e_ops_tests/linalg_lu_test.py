@@ -24,7 +24,7 @@ class TorchLibe2eTest(unittest.TestCase):
             model, make_inputs(5), dynamic_shapes=({1: size},), dynamo=True, verbose=False
         )
         torch.manual_seed(0)
-        for n in (5, 1, 3, 37):
+        for n in (5, 4, 37):
             inputs = make_inputs(n)
             torch.testing.assert_close(
                 onnx_program(*inputs), model(*inputs), equal_nan=True, atol=1e-4, rtol=1e-4

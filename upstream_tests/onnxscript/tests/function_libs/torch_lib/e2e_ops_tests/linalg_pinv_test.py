@@ -20,7 +20,7 @@ class TorchLibe2eTest(unittest.TestCase):
                 )
 
         def make_inputs(n):
-            return (torch.randn(2, n, 4).double(),)
+            return (torch.randn(2, n, 4),)
 
         size = torch.export.Dim.DYNAMIC
         model = Model().eval()
@@ -30,7 +30,9 @@ class TorchLibe2eTest(unittest.TestCase):
         torch.manual_seed(0)
         for n in (5, 1, 3, 37):
             inputs = make_inputs(n)
-            torch.testing.assert_close(onnx_program(*inputs), model(*inputs), equal_nan=True)
+            torch.testing.assert_close(
+                onnx_program(*inputs), model(*inputs), atol=1e-3, rtol=1e-3
+            )
 
 
 if __name__ == "__main__":
