@@ -28,9 +28,8 @@ class Model(torch.nn.Module):
 
 model, inputs = Model().eval(), [{inputs}]
 shapes = [dict.fromkeys(range(x.dim()), torch.export.Dim.{axes}) for x in inputs]
-program = torch.onnx.export(
-    model, tuple(inputs), dynamic_shapes=shapes or None, dynamo=True, optimize={optimize}
-)
+options = dict(dynamic_shapes=shapes or None, optimize={optimize})
+program = torch.onnx.export(model, tuple(inputs), dynamo=True, **options)
 for inputs in [inputs{others}]:
     expected = torch.utils._pytree.tree_leaves(model(*inputs))
     expected = [torch.view_as_real(x) if x.is_complex() else x for x in expected]
