@@ -37,7 +37,10 @@ _BOUNDS = {
     r"sliding_window(_size)?|attention_(window|window_size|chunk_size)": 16,
     r"local_attention|(mamba_)?chunk_size|index_topk": 16,
     r"max_position_embeddings": 512,
+    r"mm_tokens_per_image": 4,
 }
+# Some defaults leave these for the checkpoint to give.
+_REQUIRED = {"vocab_size", "head_dim", "num_experts_per_tok", "n_routed_experts"}
 _LAYER_NUMBERS = r".*(_layers|_indexes|_idxs|_layer_ids|_layers_indices)"
 _SPECIAL_TOKEN = r".*_token_(id|index)"
 
@@ -65,7 +68,7 @@ def _shrunk(
             new[name] = -1 if isinstance(value, int) else [-1] * len(value)
         elif name == "image_size" and head_size and isinstance(value, list | tuple):
             new[name] = _at_most(value, exact[name])
-        elif name in ("vocab_size", "head_dim") and value is None:
+        elif name in _REQUIRED and value is None:
             new[name] = _lookup(exact | _BOUNDS, name)
         elif type(value) is int and (size := _lookup(exact, name)):
             new[name] = size
