@@ -13,16 +13,17 @@ from repro.sweep import downstream, results, timing, trial, worker
 from repro.sweep.results import Result, ToolResult, Verdict
 
 IN_CI = ["bert", "bloom", "t5", "swin", "beit", "resnet", "wav2vec2", "timm-vit"]
+IN_CI += ["causal:afmoe", "masked:mbart", "image-text:internvl", "timm:visformer"]
 
 
-def test_eight_architectures_pass_when_overlaid(tmp_path, capsys):
+def test_a_sample_passes_when_overlaid(tmp_path, capsys):
     code = command.main([*IN_CI, "--only", "overlaid", "--results", str(tmp_path)])
     found = results.load(tmp_path / "overlaid.jsonl")
     assert {name: (r.verdict, r.detail) for name, r in found.items()} == dict.fromkeys(
         IN_CI, (Verdict.PASS, "")
     )
     assert code == 0
-    assert "overlaid: 8 of 8 pass" in capsys.readouterr().out
+    assert "overlaid: 12 of 12 pass" in capsys.readouterr().out
     assert found["bert"].inputs == ["input_ids", "attention_mask"]
     assert "embeddings.word_embeddings.weight" in found["bert"].weights
 
