@@ -441,6 +441,34 @@ class AxesTest(_Case):
         for new, past in ((5, 0), (1, 9)):
             self.assert_right(program, model, *randn(new, past, past + new))
 
+    def test_a_convolutional_network_has_no_branch_on_the_image_size(self):
+        model = torch.nn.Sequential(
+            torch.nn.Conv2d(3, 4, 7, 2, 3),
+            torch.nn.BatchNorm2d(4),
+            torch.nn.MaxPool2d(3, 2, 1),
+            torch.nn.Conv2d(4, 4, 3, 2, 1),
+            torch.nn.BatchNorm2d(4),
+            torch.nn.Conv2d(4, 4, 3, 1, 1),
+            torch.nn.BatchNorm2d(4),
+        ).eval()
+        axes = ({0: "batch", 2: "height", 3: "width"},)
+        program = self.export(model, randn((2, 3, 32, 40)), axes)
+        self.assertEqual(operators(program, "If") + checks(program) + self.warnings, [])
+        self.assert_right(program, model, *randn((1, 3, 9, 50)))
+
+    def test_sizes_of_a_square_need_no_if_of_their_own(self):
+        def forward(x):
+            tokens = x.flatten()[0:]
+            tokens = tokens if x.shape[0] == x.shape[1] else tokens.cumsum(0)
+            return tokens.sin() / tokens.shape[0]
+
+        model = Call(forward)
+        program = self.export(model, randn((4, 4)), ({0: "height", 1: "width"},))
+        self.assertEqual(checks(program) + self.warnings, [])
+        self.assertEqual(len(operators(program, "If")), 1)
+        for shape in ((3, 3), (2, 5)):
+            self.assert_right(program, model, torch.randn(shape))
+
     def test_len_stays_symbolic(self):
         model = Call(lambda x: x / len(x) if x.shape[0] < 6 else x)
         program = self.export(model, randn((1, 3)), ({0: Dim("rows")},))
