@@ -456,6 +456,16 @@ class AxesTest(_Case):
         self.assertEqual(operators(program, "If") + checks(program) + self.warnings, [])
         self.assert_right(program, model, *randn((1, 3, 9, 50)))
 
+    def test_a_kernel_s_question_with_guards_suppressed_is_no_assumption(self):
+        def forward(x, n):
+            with n.node.shape_env.suppress_guards():
+                (n // 4).node.guard_int("kernel.cpp", 0)
+            return x.sin()
+
+        program = self.export(on_rows(forward), randn((8, 3)), ({0: "rows"},))
+        self.assertEqual(checks(program) + self.warnings, [])
+        self.assert_right(program, torch.sin, torch.randn(13, 3))
+
     def test_sizes_of_a_square_need_no_if_of_their_own(self):
         def forward(x):
             tokens = x.flatten()[0:]
