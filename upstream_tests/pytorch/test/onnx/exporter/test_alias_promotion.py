@@ -14,7 +14,7 @@ class AliasPromotionTest(common_utils.TestCase):
         class Model(torch.nn.Module):
             def forward(self, x, n):
                 return (
-                    torch.divide(n, n + 1),
+                    torch.divide(n, n.int() + 1),
                     torch.divide(x, n),
                     torch.divide(n, 2),
                     torch.multiply(n, x),
