@@ -47,7 +47,7 @@ def test_the_docs_get_the_times_and_the_chart(page):
     text = page.read_text()
     assert text.startswith("before\n") and text.endswith("after\n")
     totals = text.partition("### CPU seconds by stage")[0]
-    assert row(totals, "swin_t") == ["8.0", "2.0", "8.0", "4.0x", "4.0x"]
+    assert row(totals, "bert") == ["8.0", "2.0", "8.0", "4.0x", "4.0x"]
     assert row(totals, "geometric mean") == ["", "", "", "4.00x", "4.00x"]
     assert row(totals, "tiny") == ["8.0", "10.0", "8.0", "0.8x", "0.8x"]
     assert "dynamo=False" in page.with_name("export-time.svg").read_text()
@@ -63,7 +63,7 @@ def test_a_failed_export_fails_the_run_and_keeps_the_rest(page, monkeypatch, cap
     assert run() == 1
     output = capsys.readouterr()
     assert "it broke" in output.err
-    assert "| swin_t " in output.out
+    assert "| bert " in output.out
 
 
 @pytest.mark.parametrize(
