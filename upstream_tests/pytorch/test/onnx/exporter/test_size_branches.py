@@ -238,6 +238,12 @@ class BothSidesTest(_Case):
         self.assertEqual(len(operators(program, "RandomUniformLike")), 1)
         self.assert_accepts_only(program, model, range(1, 14))
 
+    def test_an_empty_tensor_hides_no_branch_in_torch(self):
+        code = (lambda x, n: x.sin() if n > 4 else x.cos()).__code__
+        in_torch = type(on_rows)(code, {"__name__": "torch.nn.functional"})
+        model = on_rows(lambda x, n: in_torch(torch.cat([x.new_zeros(0, 3), x]), n))
+        self.assert_accepts_only(self.export_rows(model), model, range(1, 14))
+
     def test_a_shortcut_in_one_layer_is_not_assumed_for_another(self):
         def forward(x, n):
             for limit, width in ((5, 0), (4, 0), (3, 1)):
