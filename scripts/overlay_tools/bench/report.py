@@ -21,9 +21,11 @@ from overlay_tools.bench.trials import (
 Results = Mapping[Trial, Measurement]
 
 UNTUNED = ("llama1b", "qwen2-28", "mpnet", "gpt2", "vit", "regnet_y_400mf")
-OTHERS = ("llama1b-bf16", "bert", "mobilenet_v2", "llama-16", "llama-4", "tiny")
+OTHERS = ("bert", "mobilenet_v2", "llama-16", "llama-4", "tiny")
 PLAN = (
     *(Trial(model, mode) for model in (*UNTUNED, *OTHERS) for mode in MODES),
+    # dynamo=False fails on this one.
+    *(Trial("llama1b-bf16", mode) for mode in (STOCK, OVERLAID)),
     Trial("llama-160", OVERLAID),
 )
 
