@@ -108,6 +108,7 @@ def _search_operators(options: argparse.Namespace) -> coverage.Results:
     path = options.output / "operators.json"
     results = coverage.load(path) if options.resume else {}
     names = samples.operators(options.operators)
+    torch.set_num_threads(1)  # A fork hangs in a pool of threads that its parent used.
     # What the first export loads and caches, the forks then share.
     trial.run([Program("", {"x": torch.ones(2)}, ("x = x + 1",), dynamic=True)])
     gc.freeze()
