@@ -6,6 +6,7 @@ from __future__ import annotations
 import dataclasses
 
 import torch
+from torch.onnx._internal.exporter import _capture_strategies
 from torch.testing._internal import common_utils
 
 
@@ -49,6 +50,27 @@ class ObjectResultsTest(common_utils.TestCase):
         )
         self.assertIsInstance(model(x)["cache"], Cache)
         self.assertNotIn(Cache, torch.utils._pytree.SUPPORTED_NODES)
+
+    def test_a_count_stays_an_output_where_a_later_capture_has_a_number(self):
+        class Counting(torch.nn.Module):
+            def forward(self, x):
+                return Layer(x * 2, x.shape[0])
+
+        strategy = _capture_strategies.TorchExportNonStrictStrategy()
+        for rows, shapes in ((3, ({0: torch.export.Dim.DYNAMIC},)), (1, None)):
+            x = torch.randn(rows, 4)
+            captured = strategy(Counting(), (x,), {}, shapes).exported_program
+            program = torch.onnx.export(captured, dynamo=True, verbose=False)
+            self.assertEqual(program(x), (x * 2, torch.tensor(rows)))
+
+    def test_a_constant_is_named_too(self):
+        class Constant(torch.nn.Module):
+            def forward(self, x):
+                return -x, Layer(torch.tensor([16]))
+
+        program = export(Constant())
+        self.assertEqual(program.model.graph.outputs[1].name, "output_1_keys")
+        self.assertEqual(program(torch.randn(5, 4))[1], torch.tensor([16]))
 
     def test_hook_of_the_model_sees_the_object(self):
         model, x = Model(), torch.randn(5, 4)

@@ -183,6 +183,14 @@ class BothSidesTest(_Case):
         self.assertEqual(len(checks(program)), 1)
         self.assert_accepts_only(program, model, sizes)
 
+    @common_utils.parametrize("rows", [8, 1])
+    def test_an_int_result_is_a_size_on_one_side_and_a_number_on_another(self, rows):
+        model = on_rows(lambda x, n: (x * 2, n, 3) if n > 1 else (x + 9, 1, 4))
+        program = self.export_rows(model, rows)
+        self.assertEqual(checks(program) + self.warnings, [])
+        for x in randn((1, 3), (5, 3)):
+            self.assertEqual(program(x), tuple(map(torch.as_tensor, model(x))))
+
     def test_sizes_that_the_model_rejects_need_no_check(self):
         model = on_rows(at_most_ten)
         program = self.export_rows(model)
@@ -501,6 +509,17 @@ class AxesTest(_Case):
         model = on_rows(lambda x, n: x * 2 if n > 6 else x + 9)
         program = self.export(model, randn((8, 3)), ({0: 2 * Dim("half")},))
         for rows in (4, 6, 8, 12):
+            self.assert_right(program, model, torch.randn(rows, 3))
+
+    def test_a_dim_is_not_narrowed_to_the_multiples_that_torch_suggests(self):
+        def forward(x, n):
+            length = 2 * ((n // 2 - 1) // 2 + 1) - 1
+            y = x.new_ones(length) * (2 if length <= 7 else 3)
+            return y / y.shape[0]
+
+        model = on_rows(forward)
+        program = self.export(model, randn((12, 3)), ({0: Dim("rows")},))
+        for rows in range(4, 20):
             self.assert_right(program, model, torch.randn(rows, 3))
 
     def test_a_branch_on_an_integer(self):
