@@ -138,6 +138,7 @@ BRANCHES = {
     "float": lambda x, n: x * 2 if n / 3 > 1.9 else x + 9,
     "size_on_one_side": lambda x, n: x.t().t().cumsum(0) if n == 5 else x / n,
     "full_slice_on_one_side": lambda x, n: (x[:6] if n <= 6 else x) * 2,
+    "folded_on_a_fixed_side": lambda x, n: x + torch.zeros(()) if n == 1 else x[-4:],
     "division_by_zero": lambda x, n: x * 2 if n > 4 and 12 % (n - 4) == 0 else x,
 }
 # The model, and the sizes up to 13 that a trace at size 8 leads to.
@@ -521,6 +522,17 @@ class AxesTest(_Case):
         program = self.export(model, randn((12, 3)), ({0: Dim("rows")},))
         for rows in range(4, 20):
             self.assert_right(program, model, torch.randn(rows, 3))
+
+    def test_a_dim_whose_bound_the_solver_cannot_state(self):
+        model = on_rows(lambda x, n: x * 2 if 2 * n - 1 > 4 else x + 9)
+        program = self.export(model, randn((8, 3)), ({0: Dim("rows")},))
+        self.assert_accepts_only(program, model, range(1, 14))
+
+    def test_a_side_at_which_every_axis_is_one(self):
+        model = Call(lambda x: x.softmax(0) if x.numel() > 1 else x + 9)
+        program = self.export(model, randn((2, 5, 3)), ({0: "a", 1: "b", 2: "c"},))
+        for shape in itertools.product((1, 4), repeat=3):
+            self.assert_right(program, model, torch.randn(shape))
 
     def test_a_branch_on_an_integer(self):
         model = Call(lambda x, n: x * n if n > 3 else x - n)
