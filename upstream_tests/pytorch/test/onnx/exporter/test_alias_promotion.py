@@ -40,6 +40,18 @@ class AliasPromotionTest(common_utils.TestCase):
             inputs = torch.linspace(0.5, 2.5, size), torch.arange(size)
             torch.testing.assert_close(list(program(*inputs)), list(model(*inputs)))
 
+    def test_divide_of_one_integer_dtype_is_a_true_division(self):
+        class Model(torch.nn.Module):
+            def forward(self, n):
+                return torch.divide(n, n + 1)
+
+        model = Model().eval()
+        program = torch.onnx.export(
+            model, (torch.arange(4),), dynamo=True, verbose=False
+        )
+        n = torch.tensor([7, 1, 2, 9])
+        torch.testing.assert_close(program(n)[0], model(n))
+
 
 if __name__ == "__main__":
     common_utils.run_tests()

@@ -359,7 +359,8 @@ class BothSidesTest(_Case):
         steps = [step(2), step(1)]
         model = Call(lambda x: functools.reduce(lambda x, f: f(x), steps, x))
         example = torch.full((rng.randint(1, 7), rng.randint(1, 7)), seed % 2.0)
-        program = self.export(model, (example,), ({0: "a", 1: "b"},))
+        axis = Dim if seed % 4 > 1 else str
+        program = self.export(model, (example,), ({0: axis("a"), 1: axis("b")},))
         if torch.__version__ >= "2.12":  # Earlier releases lose the length of a slice.
             self.assertEqual(self.warnings, [])
         session = onnxruntime.InferenceSession(program.model_proto.SerializeToString())
@@ -533,6 +534,18 @@ class AxesTest(_Case):
         program = self.export(model, randn((2, 5, 3)), ({0: "a", 1: "b", 2: "c"},))
         for shape in itertools.product((1, 4), repeat=3):
             self.assert_right(program, model, torch.randn(shape))
+
+    def test_a_remainder_of_an_axis_that_two_inputs_share(self):
+        def forward(x, y):
+            x = x[:, : x.shape[0] + 1].tensor_split(2, 1)[0]
+            return x / x.shape[1] + x.shape[0]
+
+        model = Call(forward)
+        rows, columns = Dim("rows"), Dim("columns")
+        axes = ({0: rows, 1: columns}, {0: rows})
+        program = self.export(model, randn((4, 12), 4), axes)
+        for a, b in itertools.product((4, 5), (4, 5, 12)):
+            self.assert_right(program, model, *randn((a, b), a))
 
     def test_a_branch_on_an_integer(self):
         model = Call(lambda x, n: x * n if n > 3 else x - n)
