@@ -535,17 +535,17 @@ class AxesTest(_Case):
         for shape in itertools.product((1, 4), repeat=3):
             self.assert_right(program, model, torch.randn(shape))
 
-    def test_a_remainder_of_an_axis_that_two_inputs_share(self):
-        def forward(x, y):
+    @common_utils.parametrize("index", [0, 1])
+    def test_a_remainder_of_an_axis_that_two_inputs_share(self, index):
+        def forward(*inputs):
+            x = inputs[index]
             x = x[:, : x.shape[0] + 1].tensor_split(2, 1)[0]
             return x / x.shape[1] + x.shape[0]
 
-        model = Call(forward)
-        rows, columns = Dim("rows"), Dim("columns")
-        axes = ({0: rows, 1: columns}, {0: rows})
-        program = self.export(model, randn((4, 12), 4), axes)
-        for a, b in itertools.product((4, 5), (4, 5, 12)):
-            self.assert_right(program, model, *randn((a, b), a))
+        model, axes = Call(forward), ({0: Dim("rows"), 1: Dim("columns")},) * 2
+        program = self.export(model, randn((4, 12), (4, 12)), axes)
+        for shape in itertools.product((4, 5), (4, 5, 12)):
+            self.assert_right(program, model, *randn(shape, shape))
 
     def test_a_branch_on_an_integer(self):
         model = Call(lambda x, n: x * n if n > 3 else x - n)
