@@ -184,6 +184,7 @@ class BothSidesTest(_Case):
         self.assertEqual(len(checks(program)), 1)
         self.assert_accepts_only(program, model, sizes)
 
+    @unittest.skipIf(torch.__version__ < "2.11", "No output can be a constant.")
     @common_utils.parametrize("rows", [8, 1])
     def test_an_int_result_is_a_size_on_one_side_and_a_number_on_another(self, rows):
         model = on_rows(lambda x, n: (x * 2, n, 3) if n > 1 else (x + 9, 1, 4))
