@@ -536,6 +536,7 @@ class AxesTest(_Case):
         for shape in itertools.product((1, 4), repeat=3):
             self.assert_right(program, model, torch.randn(shape))
 
+    @unittest.skipIf("2.10" <= torch.__version__ < "2.12", "The length is unbacked.")
     @common_utils.parametrize("index", [0, 1])
     def test_a_remainder_of_an_axis_that_two_inputs_share(self, index):
         def forward(*inputs):
