@@ -56,3 +56,19 @@ def test_using_what_another_patch_adds_takes_a_need(project):
     assert complaint in project("check", "--no-types", fails=True)
     project.reword("Kind:", "Needs: base\nKind:")
     assert complaint not in project("check", "--no-types", fails=True)
+
+
+@pytest.mark.parametrize("package", ["torch.onnx", "torch.fx"])
+def test_a_module_of_the_same_name_in_another_package_takes_no_need(project, package):
+    trailers = "Kind: speed\nReleases: >=2.8\nUpstream: ready"
+    use = f"from {package} import _new\n    return _new.value"
+    patches = {
+        "base": toys.diff("torch/onnx/_new.py", "value = 1\n", old=None),
+        "one": toys.diff(toys.CORE, toys.edited("first", use)),
+    }
+    toys.write_series(
+        project.patches,
+        {k: toys.patch(v, trailers=trailers) for k, v in patches.items()},
+    )
+    report = project("check", "--no-types", fails=True)
+    assert ("one: it uses _new" in report) == (package == "torch.onnx")

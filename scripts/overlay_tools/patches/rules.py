@@ -73,9 +73,11 @@ def undeclared_needs(
 def _definitions(patch: _series.Patch) -> Iterator[tuple[str, str]]:
     """Each new module and top-level name, and the pattern of a use from elsewhere."""
     for path, diff in patch.sources.items():
-        module = path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
+        dotted = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        package, _, module = dotted.rpartition(".")
         if _diffs.creates(diff):
-            yield module, rf"\b{module}\.\w"
+            namesake = rf"from (?!{package} )\w\S* import [\w, ]*\b{module}\b"
+            yield module, rf"(?s)\A(?!.*{namesake}).*\b{module}\.\w"
             continue
         new, old = (
             set(
