@@ -14,6 +14,7 @@ class Model(torch.nn.Module):
             x + torch.linspace(-1, 1, length),
             torch.linspace(0, length - 1, steps=length, dtype=torch.float64),
             torch.linspace(-7, 9, length, dtype=torch.int64),
+            torch.linspace(0, 30, length).long(),
             torch.linspace(x.sum(), 0.3, count),
             torch.logspace(0, 2, length, base=3),
             torch.nn.functional.one_hot(torch.arange(length), length),
@@ -32,7 +33,7 @@ class SymbolicCountsTest(common_utils.TestCase):
             dynamo=True,
             verbose=False,
         )
-        for length, count in ((4, 3), (9, 0), (1, 1), (2, 12)):
+        for length, count in ((4, 3), (9, 0), (1, 1), (2, 12), (39, 2)):
             inputs = (torch.randn(length), torch.tensor(count))
             torch.testing.assert_close(program(*inputs), Model()(*inputs))
 
