@@ -9,6 +9,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Mapping
 
 from overlay_tools import ROOT, ToolError
 from torch_onnx_overlay import _upstreams
@@ -21,8 +22,9 @@ CACHE = (
     / "torch-onnx-overlay"
 )
 _BIN = "Scripts" if os.name == "nt" else "bin"
-# The newest torch needs Python 3.11, which uv finds or downloads.
-_PYTHON = sys.executable if sys.version_info >= (3, 11) else "3.11"
+# Older releases than these do not install, or do not capture, on the project's Python.
+_FIRST_ON_PYTHON = {"torch": (2, 10), "onnx": (1, 20), "onnxruntime": (1, 24)}
+_OLDER_PYTHON = "3.13"
 
 
 def python(**releases: str | None) -> pathlib.Path:
@@ -33,15 +35,26 @@ def python(**releases: str | None) -> pathlib.Path:
     pins = [_pin(name, release) for name, release in chosen.items()]
     # Each checkout is an editable install of its own. uv shares the files.
     checkout = hashlib.sha256(bytes(ROOT)).hexdigest()[:8]
-    folder = CACHE / "envs" / checkout / "-".join(pins).replace("==", "")
+    wanted = python_version(chosen)
+    name = "-".join([f"python{wanted}", *pins]).replace("==", "")
+    folder = CACHE / "envs" / checkout / name
     executable, stamp = folder / _BIN / "python", folder / "pyproject.toml"
     project = (ROOT / "pyproject.toml").read_bytes()
     if not stamp.exists() or stamp.read_bytes() != project:
         print(f"Installing {' '.join(pins)} into {folder}", file=sys.stderr)
-        uv("venv", "--allow-existing", "--python", _PYTHON, folder)
+        uv("venv", "--allow-existing", "--python", wanted, folder)
         uv("pip", "install", "--python", executable, "-e", ROOT, "--group=dev", *pins)
         stamp.write_bytes(project)
     return executable
+
+
+def python_version(releases: Mapping[str, str | None]) -> str:
+    """The Python for these releases, which uv finds or downloads."""
+    for name in releases.keys() & _FIRST_ON_PYTHON.keys():
+        major, minor, *_ = version(name, releases[name]).split(".")
+        if (int(major), int(minor)) < _FIRST_ON_PYTHON[name]:
+            return _OLDER_PYTHON
+    return (ROOT / ".python-version").read_text(encoding="utf-8").strip()
 
 
 def sources(distribution: str, release: str | None) -> pathlib.Path:
@@ -57,7 +70,9 @@ def unpacked(distribution: str, release: str | None) -> pathlib.Path:
     pin, folder = _pin(distribution, release), sources(distribution, release)
     if not is_unpacked(folder):
         print(f"Installing {pin} into {folder}", file=sys.stderr)
-        uv("pip", "install", "--python", _PYTHON, "--no-deps", "-t", folder, pin)
+        wheels = f"--python-version={python_version({distribution: release})}"
+        options = ["--python", sys.executable, wheels, "--no-deps"]
+        uv("pip", "install", *options, "-t", folder, pin)
         (folder / "complete").touch()
     return folder
 
