@@ -13,17 +13,15 @@ import os
 import stat
 import sys
 from collections.abc import Callable, Iterator
-from typing import TypeVar
 
 from torch_onnx_overlay import _settings
 
-_Value = TypeVar("_Value")
 # The hash of a .pyc file. It also changes with Python's bytecode.
 digest = importlib.util.source_hash
 _DIGEST_SIZE = 8
 
 
-def get(name: str, key: bytes, compute: Callable[[], _Value]) -> _Value:
+def get[Value](name: str, key: bytes, compute: Callable[[], Value]) -> Value:
     """The value must be one that `marshal` takes. A new key replaces the old entry."""
     if (folder := _folder()) is None:
         return compute()

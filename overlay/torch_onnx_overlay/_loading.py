@@ -8,7 +8,6 @@ import importlib.util
 import io
 import linecache
 import os
-import sys
 import types
 
 from torch_onnx_overlay import _cache, _settings, _survey
@@ -39,22 +38,7 @@ class _Loader(importlib.machinery.SourceFileLoader):
         # With no modification time, linecache never drops the entry.
         lines = io.StringIO(self._source).readlines()
         linecache.cache[self.path] = (len(self._source), None, lines, self.path)
-        if sys.version_info < (3, 13) and sys.excepthook is sys.__excepthook__:
-            sys.excepthook = _print_uncaught
         return self._code
-
-
-def _print_uncaught(
-    kind: type[BaseException], error: BaseException, frames: types.TracebackType | None
-) -> None:
-    """Before Python 3.13, the default hook shows only lines that are in a real file."""
-    import traceback
-
-    text = "".join(traceback.format_exception(kind, error, frames))
-    if _settings.PATCHED_SUFFIX in text:
-        print(text, end="", file=sys.stderr)
-    else:
-        sys.__excepthook__(kind, error, frames)
 
 
 class _Server:

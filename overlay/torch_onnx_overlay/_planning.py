@@ -16,7 +16,7 @@ from torch_onnx_overlay import _diffs, _installations, _series, _settings, _upst
 Reader = Callable[[str], "str | None"]
 
 
-class State(str, enum.Enum):
+class State(enum.StrEnum):
     APPLIED = "applied"
     UPSTREAM = "upstream"
     NOT_NEEDED = "not-needed"

@@ -7,12 +7,9 @@ import os
 import pathlib
 import sys
 from collections.abc import Callable
-from typing import TypeVar
-
-_T = TypeVar("_T")
 
 
-def run(step: Callable[[], _T], folder: pathlib.Path, timeout: float) -> _T:
+def run[T](step: Callable[[], T], folder: pathlib.Path, timeout: float) -> T:
     """Return what `step` returns. It runs in `folder`, and prints to ``log`` there.
 
     Raises:

@@ -22,7 +22,7 @@ _HOLDS = {
 }
 
 
-class Verdict(str, enum.Enum):
+class Verdict(enum.StrEnum):
     PASS = "pass"
     WRONG = "wrong values"  # the graph runs, and answers something else
     AXIS = "lost axis"  # an input's axis is fixed, or has another name

@@ -109,7 +109,7 @@ def _load(
 
 
 def _providers_at_work(session: Any) -> list[str]:
-    # Python 3.10's last ONNX Runtime can tell only which providers have started.
+    # ONNX Runtime 1.23 can tell only which providers have started.
     if not hasattr(session, "get_provider_graph_assignment_info"):
         return session.get_providers()
     return [part.ep_name for part in session.get_provider_graph_assignment_info()]
