@@ -23,7 +23,12 @@ CACHE = (
 )
 _BIN = "Scripts" if os.name == "nt" else "bin"
 # Older releases than these do not install, or do not capture, on the project's Python.
-_FIRST_ON_PYTHON = {"torch": (2, 10), "onnx": (1, 20), "onnxruntime": (1, 24)}
+_FIRST_ON_PYTHON = {
+    "onnx": (1, 20),
+    "onnxruntime": (1, 24),
+    "torch": (2, 10),
+    "torchvision": (0, 25),
+}
 _OLDER_PYTHON = "3.13"
 
 
