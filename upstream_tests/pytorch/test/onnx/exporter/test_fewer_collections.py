@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import gc
+import weakref
 from unittest import mock
 
 import torch
@@ -26,6 +27,14 @@ class FewerCollectionsTest(common_utils.TestCase):
             second = export(model, (x,))
         self.assertTrue(first.model_proto == second.model_proto)
         self.assertEqual(first(x)[0], model(x))
+
+    def test_a_loop_of_exports_frees_the_models_that_it_drops(self):
+        weights = []
+        for _ in range(10):
+            model = torch.nn.Linear(4, 4).eval()
+            weights.append(weakref.ref(model.weight))
+            export(model, (torch.randn(2, 4),))
+            self.assertLessEqual(sum(w() is not None for w in weights), 5)
 
 
 if __name__ == "__main__":
