@@ -3,6 +3,7 @@
 torch is imported late, because the process that only directs xdist does not need it.
 """
 
+import gc
 import random
 
 import pytest
@@ -20,6 +21,12 @@ def pytest_collectstart(collector):
     bridges.add_hardware_classification()
     if collector.nodeid.endswith("/test_dynamic_shapes.py"):
         bridges.add_hint_int()
+
+
+def pytest_collection_finish():
+    # Or each full collection walks all that the imports have built.
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

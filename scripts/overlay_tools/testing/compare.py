@@ -206,11 +206,11 @@ def _results(
         overlaid = testruns.Run(names, output, roots, options, store.test_id(folder))
         if request.overlaid_first:
             after = overlaid(tests, jobs)
+            claimed = tuple(map(_test_id, claiming))
             again = [
                 id
                 for id, result in after.items()
-                if result.outcome == "failed"
-                or id.startswith(tuple(map(_test_id, claiming)))
+                if result.outcome == "failed" or id.startswith(claimed)
             ]
             before = stock(again, jobs if claiming else 1, if_present=True)
         else:

@@ -29,6 +29,9 @@ class FewerCollectionsTest(common_utils.TestCase):
         self.assertEqual(first(x)[0], model(x))
 
     def test_a_loop_of_exports_frees_the_models_that_it_drops(self):
+        young, middle, old = gc.get_threshold()
+        self.addCleanup(gc.set_threshold, young, middle, old)
+        gc.set_threshold(young, middle, 10**6)  # So that none runs by chance
         weights = []
         for _ in range(10):
             model = torch.nn.Linear(4, 4).eval()
