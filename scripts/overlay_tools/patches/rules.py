@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterator, Sequence
 
@@ -50,9 +51,10 @@ def added_lines(patch: _series.Patch) -> int:
     return sum(len(_rows(diff, "+")) for diff in patch.sources.values())
 
 
-def _rows(diff: str, sign: str) -> list[str]:
+@functools.cache  # each patch is compared with every other
+def _rows(diff: str, sign: str) -> tuple[str, ...]:
     hunks = "".join(_diffs.hunks(diff).values())
-    return [row[1:] for row in hunks.split("\n") if row.startswith(sign)]
+    return tuple(row[1:] for row in hunks.split("\n") if row.startswith(sign))
 
 
 def undeclared_needs(

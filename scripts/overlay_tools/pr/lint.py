@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import dataclasses
 import difflib
+import itertools
 import json
+import operator
 import pathlib
 import subprocess
 import sys
@@ -102,13 +104,22 @@ def _before_and_after(patch: _series.Patch) -> dict[str, tuple[str, str]]:
 
 def _new_lines(old: str, new: str) -> set[int]:
     """The numbers of the lines of `new` that differ. A gap counts as the next line."""
-    matcher = difflib.SequenceMatcher(None, old.splitlines(), new.splitlines())
+    before, after = old.splitlines(), new.splitlines()
+    # The matcher is slow on a long file, so it gets only what lies between equal ends.
+    head = _equal_lines(before, after)
+    tail = _equal_lines(before[head:][::-1], after[head:][::-1])
+    middles = (lines[head : len(lines) - tail] for lines in (before, after))
+    matcher = difflib.SequenceMatcher(None, *middles)
     return {
-        line + 1
+        head + line + 1
         for tag, _, _, start, end in matcher.get_opcodes()
         if tag != "equal"
         for line in range(start, max(end, start + 1))
     }
+
+
+def _equal_lines(first: list[str], second: list[str]) -> int:
+    return len(list(itertools.takewhile(bool, map(operator.eq, first, second))))
 
 
 def _tool(tree: pathlib.Path, *command: str) -> str:
