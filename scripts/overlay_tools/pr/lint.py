@@ -108,8 +108,8 @@ def _new_lines(old: str, new: str) -> set[int]:
     # The matcher is slow on a long file, so it gets only what lies between equal ends.
     head = _equal_lines(before, after)
     tail = _equal_lines(before[head:][::-1], after[head:][::-1])
-    middles = (lines[head : len(lines) - tail] for lines in (before, after))
-    matcher = difflib.SequenceMatcher(None, *middles)
+    before, after = (lines[head : len(lines) - tail] for lines in (before, after))
+    matcher = difflib.SequenceMatcher(None, before, after)
     return {
         head + line + 1
         for tag, _, _, start, end in matcher.get_opcodes()
