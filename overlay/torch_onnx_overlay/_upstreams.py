@@ -68,7 +68,7 @@ ONNXSCRIPT = Upstream(
     repository="microsoft/onnxscript",
     folder="onnxscript",
     precision=3,
-    tested="0.7.0 0.7.1 0.7.2 0.7.3.dev20261007",
+    tested="0.7.2 0.7.3.dev20261007",
 )
 PYTORCH = Upstream(
     "pytorch",
