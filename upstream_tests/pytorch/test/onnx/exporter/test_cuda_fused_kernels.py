@@ -54,9 +54,12 @@ class CudaFusedKernelsTest(common_utils.TestCase):
     def test_rms_norm(self, affine):
         self.assert_matches_eager(torch.nn.RMSNorm(6, elementwise_affine=affine), 0)
 
-    @common_utils.parametrize("bias", [True, False])
-    def test_lstm_cell(self, bias):
-        self.assert_matches_eager(torch.nn.LSTMCell(6, 4, bias), 2)
+    def test_lstm_cell(self):
+        self.assert_matches_eager(torch.nn.LSTMCell(6, 4), 2)
+
+    @unittest.skipIf(torch.__version__ < "2.15", "The fake kernel needs a bias")
+    def test_lstm_cell_without_bias(self):
+        self.assert_matches_eager(torch.nn.LSTMCell(6, 4, bias=False), 2)
 
     @unittest.skipIf(torch.__version__ < "2.15", "The kernel has no fake form")
     @common_utils.parametrize("bias", [True, False])
