@@ -34,6 +34,7 @@ def versions(draw):
 
 @hypothesis.settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @hypothesis.given(versions())
+@hypothesis.example(("a", "a\na", "a\na"))
 def test_agrees_with_git_apply(tmp_path_factory, texts):
     old, new, target = texts
     hypothesis.assume(old != new)
@@ -45,14 +46,18 @@ def test_agrees_with_git_apply(tmp_path_factory, texts):
     refused = subprocess.run(
         [*git, "apply"], input=diff, capture_output=True
     ).returncode
+    theirs = (folder / "f").read_bytes().decode()
     try:
         ours = _diffs.apply(diff.decode(), target)
     except _diffs.PatchError as error:
         # Where the context matches twice, git takes the nearer place and we refuse.
-        assert refused or "more than once" in str(error) or "overlaps" in str(error)
+        ambiguous = "more than once" in str(error) or "overlaps" in str(error)
+        # git finds an unterminated last line anywhere, and joins the next line to it.
+        joined = (theirs + old).count("\n") < (target + new).count("\n")
+        assert refused or ambiguous or joined
     else:
         assert not refused
-        assert ours == (folder / "f").read_bytes().decode()
+        assert ours == theirs
 
 
 def test_finds_a_hunk_at_any_offset_and_reverses_it():
