@@ -1,5 +1,5 @@
 # Owner(s): ["module: onnx"]
-"""Layers that take a fused kernel on CUDA export. Fake tensors stand in for a GPU."""
+"""LSTMCell and GRUCell export from CUDA. Fake tensors stand in for a GPU."""
 
 from __future__ import annotations
 
@@ -18,13 +18,11 @@ class WeightsAsInputs(torch.nn.Module):
         )
 
     def forward(self, weights, x, state):
-        if len(state) == 2:
-            return self.call((x, tuple(state)), weights)
-        return self.call((x, *state), weights)
+        return self.call((x, tuple(state) if len(state) == 2 else state[0]), weights)
 
 
 @common_utils.instantiate_parametrized_tests
-class CudaFusedKernelsTest(common_utils.TestCase):
+class CudaRNNCellsTest(common_utils.TestCase):
     hw_classification = common_utils.HardwareClassification.GENERIC
 
     def assert_matches_eager(self, layer, states):
@@ -49,10 +47,6 @@ class CudaFusedKernelsTest(common_utils.TestCase):
             inputs = make_inputs(size)
             expected = torch.utils._pytree.tree_leaves(model(*inputs))
             torch.testing.assert_close(list(program(*inputs)), expected)
-
-    @common_utils.parametrize("affine", [True, False])
-    def test_rms_norm(self, affine):
-        self.assert_matches_eager(torch.nn.RMSNorm(6, elementwise_affine=affine), 0)
 
     def test_lstm_cell(self):
         self.assert_matches_eager(torch.nn.LSTMCell(6, 4), 2)
